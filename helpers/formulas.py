@@ -3,7 +3,7 @@
 import pandas as pd
 
 from helpers._internal.formulas.table import Table
-from helpers._internal.formulas.terms import parse
+from helpers._internal.formulas.terms import Parsed
 
 
 def formula_columns(formula: str, data: pd.DataFrame) -> list[str]:
@@ -14,6 +14,6 @@ def formula_columns(formula: str, data: pd.DataFrame) -> list[str]:
     ['TV', 'newspaper', 'sales']
     """
     table = Table(data)
-    parsed = parse(formula, table)
+    parsed = Parsed(formula, table)
     used = parsed.columns | parsed.response.columns
     return [name for name, safe in zip(data.columns, table.names) if safe in used]

@@ -7,17 +7,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers._internal.checks import Floats, Positions, check_choice, check_count
+from helpers._internal.checks import (
+    Floats,
+    Positions,
+    check_choice,
+    check_count,
+    check_memory,
+)
 from helpers._internal.draws.generators import Generator, Seed, generator
-from helpers._internal.draws.schemes import Jackknife, Scheme, batch_sizes
+from helpers._internal.draws.schemes import Scheme
 from helpers._internal.draws.splits import Split, Splits
-from helpers._internal.models.coefficients import Regression
-from helpers._internal.models.linear import counts
+from helpers._internal.models.coefficients import Regression, counts
 from helpers._internal.models.model import Model
 from helpers._internal.models.shortcuts import predict_all
 from helpers._internal.pace import Later, batches, progress, share
-from helpers._internal.predictions import Predicted, Predictions
-from helpers._internal.scores.combining import find_scores, score_all
+from helpers._internal.predictions import HeldOut, Predicted
+from helpers._internal.scores.finding import find_scores
 from helpers._internal.statistics import trials
 from helpers._internal.statistics.sample import Sample, check_data
 from helpers._internal.statistics.statistic import Statistic
@@ -78,10 +83,10 @@ def bootstrap(
     """
     check_data(data)
     scheme = Scheme(data, strata, groups, block)  # it knows how to draw
-    sample = Sample(data, scheme, vectorized)
-    main = Statistic(statistic, sample, vectorized, "statistic")
-    trials.check_before(main, sample)
-    trials.renumber_identifiers(main, sample)
+    sample, source = Sample(data, scheme, vectorized), generator(rng)
+    main = Statistic(statistic, sample, "statistic")
+    trials.find_identifiers(main)
+    trials.check_before(main)
 
     def recompute(function: Statistic, draws: Iterator[Positions]) -> Floats:
         def loop(resamples: Iterator[Positions]) -> Iterator[Floats]:
@@ -94,33 +99,29 @@ def bootstrap(
         return np.concatenate(list(share(loop, n_jobs, resamples)))
 
     def draw(source: Generator) -> Iterator[Positions]:
-        for size in batch_sizes(n_resamples, sample.width, len(main.estimate)):
+        for size in _batch_sizes(n_resamples, sample.width, len(main.estimate)):
             yield scheme.draw(size, source)
 
-    def jackknife() -> Jackknife:
-        trials.check_unchanged(main, sample)
+    def jackknife() -> Any:  # it runs when an interval first needs it
+        if not trials.repeatable(main):
+            raise ValueError(
+                "the statistic no longer gives the same value. If it is random, seed it. "
+                "If it reads a variable that has changed since, run bootstrap again."
+            )
         return scheme.jackknife(recompute(main, scheme.jackknife_samples(sample.width)))
 
-    source = generator(rng)
     errors = Later("the studentized interval needs bootstrap(..., se=...).")
     if se is not None:
-        spread = Statistic(se, sample, vectorized, "se")
-        spread.follow(main)
-        trials.check_before(spread, sample)
+        spread = Statistic(se, sample, "se", main.names)
+        named_alike = not (main.names and spread.names) or main.names == spread.names
+        if not named_alike or len(spread.estimate) != len(main.estimate):
+            raise ValueError("se must return one value for each of the statistic's.")
+        trials.check_before(spread)
         found = spread.estimate, recompute(spread, draw(copy.deepcopy(source)))
         errors = Later(lambda: found)
     replicates = recompute(main, draw(source))
-    trials.check_after(main, sample, replicates)
-    return Bootstrap(
-        main.estimate,
-        replicates,
-        main.names,
-        main.single,
-        scheme.default_interval,
-        Later(jackknife),
-        errors,
-        main.failure,
-    )
+    trials.check_after(main, replicates)
+    return Bootstrap(main, replicates, scheme.default_interval, Later(jackknife), errors)
 
 
 def bootstrap_coefficients(
@@ -167,25 +168,23 @@ def bootstrap_coefficients(
             'the residual and wild bootstraps are for least squares, and "wild" alone '
             'takes groups. For other families, strata or blocks, use method="pairs".'
         )
-    names = model.design.matrix.names
-    if model.n <= len(names):
-        raise ValueError(f"{len(names)} coefficients need more rows than {model.n}.")
+    if model.n <= len(model.design.matrix.names):
+        raise ValueError(f"{model.n} rows are too few for so many coefficients.")
     fit = Regression(model.design.matrix, model.response.y, family, scheme.clusters)
     fit.check_support()
-    noise = np.empty(0) if method == "pairs" else fit.noise()
 
     def refit(count: int, source: Generator, errors: bool) -> Floats:
         if method == "wild":
             signs = 2.0 * source.integers(2, size=(count, scheme.n_units)) - 1
-            return fit.with_noise(noise * fit.for_rows(signs), errors)
+            return fit.with_noise(fit.noise * fit.for_rows(signs), errors)
         drawn = scheme.draw(count, source)
         if method == "residual":
-            return fit.with_noise(noise[drawn] - noise.mean(), errors)
+            return fit.with_noise(fit.noise[drawn] - fit.noise.mean(), errors)
         return fit.with_weights(counts(drawn, scheme.n_units), errors)
 
     def run(source: Generator, errors: bool) -> Floats:
         width = fit.width if method == "pairs" and not errors else model.n
-        sizes = batch_sizes(n_resamples, width, len(fit.estimate))
+        sizes = _batch_sizes(n_resamples, width, len(fit.estimate))
         return np.concatenate([refit(size, source, errors) for size in sizes])
 
     source = generator(rng)
@@ -194,9 +193,8 @@ def bootstrap_coefficients(
     if block is not None:
         errors = Later('sandwich errors do not allow for blocks. Use .interval("t").')
     default = scheme.default_interval if method == "pairs" else "studentized"
-    jackknife = Later(lambda: fit.jackknife(scheme))
-    replicates = run(source, errors=False)
-    return Bootstrap(fit.estimate, replicates, names, False, default, jackknife, errors)
+    jackknife = Later(lambda: scheme.jackknife(fit.jackknife(scheme)))
+    return Bootstrap(fit, run(source, errors=False), default, jackknife, errors)
 
 
 def optimism(
@@ -229,7 +227,6 @@ def optimism(
     """
     model = Model(formula, data, family, estimator)
     scores, n, source = find_scores(metrics, model.response), model.n, generator(rng)
-    check_count("n_resamples", n_resamples, 2)
 
     def loop(splits: Iterator[Split], numbers: Iterator[int]) -> Iterator[Predicted | None]:
         for resample, every_row in splits:
@@ -238,20 +235,33 @@ def optimism(
             except ValueError:  # it missed a class or a rare level
                 yield None
 
+    @np.errstate(all="ignore")
+    def score(refits: HeldOut, rows: Positions) -> pd.DataFrame:
+        """Score each refit on its own line of rows."""
+        done = np.flatnonzero(~refits.waiting)  # each of these has predicted all n rows
+        sets = refits.sets((n * done[:, None] + rows[done]).ravel(), len(done))
+        return pd.DataFrame({name: one.compute(sets) for name, one in scores.items()})
+
     everyone = np.arange(n)
-    own = {k: v[..., None, :] for k, v in model.fit(everyone, 0)(everyone).outputs.items()}
-    apparent = score_all(scores, Predictions(model.response, model.response.y[None], own))
-    gaps: list[Floats] = []
-    n_separated = 0
-    for batch in progress(batches(n_resamples, n // 4), "Resampling"):
-        resamples = source.integers(n, size=(batch.stop - batch.start, n))
-        splits = Splits.listed(n, resamples, [everyone] * len(resamples), on_the_rest=False)
+    fitted = HeldOut(model.response, Splits(everyone, edges=[0, n]))
+    fitted.store(everyone, *model.fit(everyone, 0)(everyone))
+    apparent = {name: one.of_parts(name, fitted, [0, n])[0] for name, one in scores.items()}
+    gaps, n_separated = [], 0
+    for size in _batch_sizes(n_resamples, n // 4, len(scores)):
+        resamples = source.integers(n, size=(size, n))
+        all_rows = np.tile(everyone, (size, 1))
+        splits = Splits(all_rows, edges=[0, n], trains=resamples)
+        splits.trains_on_the_rest = False
         refits = predict_all(model, splits, loop, n_jobs)
         n_separated += refits.n_separated
-        if len(done := np.flatnonzero(~refits.waiting)):
-            starts = n * done[:, None]  # each refit has predicted all n rows
-            on_resample = refits.sets((starts + resamples[done]).ravel(), len(done))
-            on_data = refits.sets((starts + everyone).ravel(), len(done))
-            gaps += list(score_all(scores, on_resample) - score_all(scores, on_data))
+        if not refits.waiting.all():
+            gaps.append(score(refits, resamples) - score(refits, all_rows))
     warn_of_separation(n_separated)
-    return optimism_table(scores, apparent[0], gaps, n_resamples)
+    return optimism_table(pd.Series(apparent), gaps, n_resamples)
+
+
+def _batch_sizes(n_resamples: int, width: int, n_values: int) -> Iterator[int]:
+    """Cut the resamples, of ``width`` numbers each, into batches that keep memory small."""
+    check_count("n_resamples", n_resamples, 2)
+    check_memory(4 * int(n_resamples) * n_values, f"{n_resamples:,} resamples")
+    return progress([b.stop - b.start for b in batches(n_resamples, width)], "Resampling")

@@ -1,21 +1,14 @@
 """What ``bootstrap``, ``bootstrap_coefficients`` and ``optimism`` return."""
 
-from __future__ import annotations
-
 import warnings
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from helpers import intervals
-from helpers._internal.checks import Floats, check_choice, nearest
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from helpers._internal.pace import Later
-    from helpers._internal.scores.named import Score
+from helpers._internal.checks import Floats, check_choice
+from helpers._internal.pace import Later
 
 METHODS = ["normal", "percentile", "basic", "bca", "studentized", "t"]
 
@@ -56,38 +49,22 @@ class Bootstrap:
     """
 
     def __init__(
-        self,
-        estimate: Floats,
-        replicates: Floats,
-        names: list[Any] | None,
-        single: bool,
-        default_method: str,
-        jackknife: Later,
-        standard_errors: Later,
-        failure: str = "",
+        self, of: Any, replicates: Floats, default: str, jackknife: Later, errors: Later
     ) -> None:
-        self._estimate, self._names, self._single = estimate, names, single
-        self._jackknife, self._standard_errors = jackknife, standard_errors
-        self.default_method = default_method
+        # ``of`` is the Statistic or the Regression that was resampled.
+        self._estimate, self._names, self._single = of.estimate, of.names, of.single
+        self.default_method, self._jackknife, self._errors = default, jackknife, errors
         self._infinite = np.isinf(replicates).mean(axis=0)
         self._defined = np.isfinite(replicates)
-        self._columns = [
-            column[kept] for column, kept in zip(replicates.T, self._defined.T)
-        ]
+        self._columns = [own[kept] for own, kept in zip(replicates.T, self._defined.T)]
         self.n_undefined = int((~self._defined.all(axis=1)).sum())
-        if self.n_undefined:
-            count = (
-                f"the statistic is undefined in {self.n_undefined:,} of {len(replicates):,}"
-                " resamples, as when they miss a rare level, separate the classes or "
-                f"divide by zero.{failure}"
-            )
-            if min(map(len, self._columns)) < 2:
-                raise ValueError(f"{count} Too few are left.")
-            warnings.warn(f"{count} The results describe only the others.", stacklevel=3)
-        self.estimate = self._labelled(estimate)
+        enough = min(map(len, self._columns)) >= 2
+        _report_lost("the statistic", self.n_undefined, len(replicates), enough, of.failure)
+        self.estimate = self._labelled(of.estimate)
         self.replicates = self._labelled(np.where(self._defined, replicates, np.nan))
         self.se = self._labelled(np.array([column.std(ddof=1) for column in self._columns]))
-        self.bias = self._labelled(np.array([c.mean() for c in self._columns]) - estimate)
+        means = np.array([column.mean() for column in self._columns])
+        self.bias = self._labelled(means - of.estimate)
 
     def _labelled(self, values: Floats) -> Any:
         if self._single:
@@ -123,16 +100,16 @@ class Bootstrap:
             return Interval(*ends[0].tolist())
         return pd.DataFrame(ends, index=self._names, columns=["low", "high"])
 
-    def _ends(self, j: int, method: str, tails: Floats) -> Floats:
+    def _ends(self, j: int, method: str, tails: Floats) -> Any:
         estimate, replicates = self._estimate[j], self._columns[j]
         if self._infinite[j] >= tails[0]:  # this value alone has no bounds
             return np.array([-np.inf, np.inf])
         if method == "percentile":
             return intervals.percentile(replicates, tails)
         if method in ("normal", "basic"):
-            return np.asarray(getattr(intervals, method)(estimate, replicates, tails))
+            return getattr(intervals, method)(estimate, replicates, tails)
         if method == "studentized":
-            se, replicate_ses = self._standard_errors.value
+            se, replicate_ses = self._errors.value
             own = replicate_ses[self._defined[:, j], j]
             return intervals.studentized(estimate, replicates, tails, se[j], own)
         if np.ptp(replicates) <= 4 * np.spacing(abs(estimate)):
@@ -147,16 +124,21 @@ class Bootstrap:
             return intervals.bca(estimate, replicates, tails, influence[:, j])
         return intervals.student(estimate, replicates, tails, shortfall[j], freedom[j])
 
-    def plot(self, ax: Axes | None = None, name: Any = None) -> Axes:
+    def plot(self, ax: Any = None, name: Any = None) -> Any:
         """Draw a histogram of the replicates of the value ``name``, or of the last."""
-        from helpers.plots import plot_replicates
+        import matplotlib.pyplot as plt
+
+        from helpers.plots import SERIES, TRUTH
 
         names = self._names or list(range(len(self._estimate)))
         name = names[-1] if name is None else name
-        if name not in names:
-            raise ValueError(f"the statistic has no value {name!r}. {nearest(name, names)}")
-        j, label = names.index(name), "Statistic" if self._single else str(name)
-        return plot_replicates(self._columns[j], self._estimate[j], label, ax)
+        check_choice("name", name, names)
+        ax, j = ax or plt.subplots()[1], names.index(name)
+        ax.hist(self._columns[j], bins=40, color=SERIES[0], alpha=0.7)
+        ax.axvline(self._estimate[j], color=TRUTH, linestyle="--", label="Estimate")
+        ax.set(xlabel="Statistic" if self._single else name, ylabel="Number of resamples")
+        ax.legend()
+        return ax
 
     def __repr__(self) -> str:
         columns = {"estimate": self.estimate, "bias": self.bias, "standard error": self.se}
@@ -166,23 +148,21 @@ class Bootstrap:
         return f"Bootstrap of {len(self._defined):,} resamples{undefined}\n{text}"
 
 
-def optimism_table(
-    scores: dict[str, Score], apparent: Floats, gaps: list[Floats], n_resamples: int
-) -> pd.DataFrame:
+def optimism_table(apparent: Any, gaps: list[pd.DataFrame], total: int) -> pd.DataFrame:
     """Average each score's gaps, over the resamples in which it is defined."""
-    table = pd.DataFrame({"apparent": apparent}, list(scores))
-    each = pd.DataFrame(gaps, columns=table.index)
-    for name, lost in (n_resamples - each.count()).items():
-        if np.isnan(table["apparent"][str(name)]):
-            raise ValueError(
-                f"{name} is undefined on the data. It needs {scores[str(name)].needs}."
-            )
-        count = (
-            f"{name} is undefined in {lost:,} of {n_resamples:,} resamples, as when they "
-            "miss a rare level or separate the classes."
-        )
-        if lost > n_resamples / 2:
-            raise ValueError(f"{count} Merge rare levels, or fit a simpler model.")
-        if lost:
-            warnings.warn(f"{count} Its optimism describes only the others.", stacklevel=3)
-    return table.assign(optimism=each.mean(), corrected=table["apparent"] - each.mean())
+    each = pd.concat(gaps) if gaps else pd.DataFrame(columns=apparent.index)
+    for name, kept in each.count().items():
+        _report_lost(str(name), total - kept, total, enough=kept >= total / 2)
+    table = pd.DataFrame({"apparent": apparent, "optimism": each.mean()})
+    return table.assign(corrected=apparent - each.mean())
+
+
+def _report_lost(name: str, lost: int, total: int, enough: bool, cause: str = "") -> None:
+    count = (
+        f"{name} is undefined in {lost:,} of {total:,} resamples, as when they miss a rare "
+        f"level, separate the classes or divide by zero.{cause}"
+    )
+    if not enough:
+        raise ValueError(f"{count} Too few are left. Merge rare levels, or simplify.")
+    if lost:
+        warnings.warn(f"{count} The results describe only the others.", stacklevel=4)

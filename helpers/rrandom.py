@@ -41,7 +41,7 @@ class RRandom:
         """Return R's ``sample(n, size, replace)``, as positions that count from 0."""
         check_count("n", n, 1, LARGEST_N)
         n, size = int(n), n if size is None else size
-        check_count("size", size, 0, None if replace else n)
+        check_count("size", size, 0, np.inf if replace else n)
         if replace:
             return self.integers(n, size=size)
         left, drawn = list(range(n)), []

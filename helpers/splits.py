@@ -1,12 +1,14 @@
 """Ways to divide the rows of a table into a training part and a test part."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers._internal.checks import check_folds, check_rows
-from helpers._internal.draws.generators import Seed, generator, shuffles
-from helpers._internal.draws.labelled import labelled_folds
+from helpers._internal.checks import check_count, check_folds, check_memory
+from helpers._internal.draws.generators import Seed, generator, label_codes, shuffles
 from helpers._internal.draws.splits import Splits as Splits
+from helpers._internal.draws.splits import listed
 
 
 def cross_val_pos(n: int, k: int, rng: Seed = None) -> Splits:
@@ -48,7 +50,7 @@ def k_fold(
     """
     check_folds(n, k)
     if strata is not None or groups is not None:
-        return labelled_folds(n, k, repeats, rng, strata, groups)
+        return _labelled(n, k, repeats, rng, strata, groups)
     sizes = n // k + (np.arange(k) < n % k)
     return Splits(shuffles(n, n, repeats, rng), edges=np.append(0, sizes.cumsum()))
 
@@ -65,7 +67,7 @@ def validation_split(
     >>> validation_split(200, train=0.8, rng=1)
     1 split of 200 rows, with 40 held out at a time
     """
-    check_rows(n)
+    check_folds(n)
     count = 0
     if isinstance(train, int | np.integer) and not isinstance(train, bool):
         count = int(train)
@@ -76,7 +78,8 @@ def validation_split(
             f"train must be a share between 0 and 1, or a count from 1 to {n - 1:,}, that "
             f"leaves rows in both parts, not {train!r}."
         )
-    return Splits(shuffles(n, count, repeats, rng), edges=[count, n])
+    orders = shuffles(n, count, repeats, rng)
+    return Splits(orders[:, count:], [0, n - count], n, trains=orders[:, :count])
 
 
 def leave_one_out(n: int) -> Splits:
@@ -87,5 +90,35 @@ def leave_one_out(n: int) -> Splits:
     >>> leave_one_out(392)
     392 splits of 392 rows, with 1 held out at a time
     """
-    check_rows(n)
+    check_folds(n)
     return Splits(np.arange(n), edges=np.arange(n + 1))
+
+
+def _labelled(n: int, k: int, repeats: int, rng: Seed, strata: Any, groups: Any) -> Splits:
+    """Leave folds with strata or groups to scikit-learn's splitters."""
+    from sklearn.model_selection import GroupKFold, StratifiedGroupKFold, StratifiedKFold
+
+    check_count("repeats", repeats, 1)
+    check_memory(2 * int(repeats) * int(n), f"{repeats:,} shuffles of {n:,} rows")
+    state = np.random.RandomState(generator(rng).integers(10**7, size=2))
+    if strata is not None:
+        strata = label_codes("strata", strata, n)
+        splitter = StratifiedKFold(k, shuffle=True, random_state=state)
+        if np.bincount(strata).max() < k:
+            raise ValueError(
+                f"no level of strata has a row for each of {k} folds. "
+                "Cut a number into a few levels first: pd.qcut(values, 4)"
+            )
+    if groups is not None:
+        groups = label_codes("groups", groups, n)
+        splitter = GroupKFold(k, shuffle=True, random_state=state)
+        check_count("k, which cannot exceed the groups,", k, 2, groups.max() + 1)
+    tests = []
+    for _ in range(repeats):
+        if strata is not None and groups is not None:
+            splitter = StratifiedGroupKFold(k)  # before 1.8, its shuffle loses the strata
+            groups = state.permutation(groups.max() + 1)[groups]
+        tests += [test for _, test in splitter.split(np.empty(n), strata, groups)]
+    if not all(map(len, tests)):
+        raise ValueError(f"these groups and strata leave a fold empty. Use k below {k}.")
+    return listed(n, [None] * len(tests), tests)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers._internal.checks import check_memory
+from helpers._internal.checks import check_count, check_memory
 from helpers._internal.draws.splits import AnySplits, Split, as_splits
 from helpers._internal.formulas.table import Table
 from helpers._internal.models.model import Model
@@ -110,32 +110,6 @@ def compare(
     >>> compare(formulas, load("auto"), leave_one_out(392)).errors.round(2).to_dict()
     {1: 24.23, 2: 19.25}
     """
-    models = _named_models(formulas, estimator)
-    table: Any = Table(data)  # checked once, for all the models
-    same = as_splits(splits, len(data))
-    check_memory(
-        (len(models) + 1) * len(same.tested), f"{len(models):,} models' predictions"
-    )
-    options: dict[str, Any] = {"family": family, "loss": loss, "n_jobs": n_jobs}
-    results: dict[Hashable, CrossValidation] = {}
-    for name, (formula, learner) in progress(models.items(), "Comparing"):
-        with warnings.catch_warnings(action="ignore", category=SeparationWarning):
-            results[name] = cross_validate(
-                formula, table, same, estimator=learner, **options
-            )
-        first, latest = next(iter(results.values())), results[name]
-        same_response = np.array_equal(first.response.y, latest.response.y)
-        if not same_response or first.loss_name != latest.loss_name:
-            raise ValueError(
-                f"{next(iter(results))!r} and {name!r} cannot be ranked. Give every "
-                "formula the same response, and if one model predicts classes, make the "
-                'others classifiers too, or pass family="binomial".'
-            )
-    warn_of_separation(sum(result.n_separated for result in results.values()))
-    return Comparison(results)
-
-
-def _named_models(formulas: Any, estimator: Any) -> dict[Hashable, tuple[str, Any]]:
     if isinstance(formulas, str) != isinstance(estimator, Mapping):
         raise ValueError(
             "compare takes a list or a dict of formulas, or else one formula and a dict of "
@@ -143,13 +117,28 @@ def _named_models(formulas: Any, estimator: Any) -> dict[Hashable, tuple[str, An
         )
     if isinstance(formulas, str):
         models = {name: (formulas, learner) for name, learner in estimator.items()}
-    elif isinstance(formulas, Mapping):
-        models = {name: (formula, estimator) for name, formula in formulas.items()}
     else:
-        models = {formula: (formula, estimator) for formula in formulas}
-    if not models:
-        raise ValueError("compare needs at least one model.")
-    return models
+        named = formulas if isinstance(formulas, Mapping) else {f: f for f in formulas}
+        models = {name: (formula, estimator) for name, formula in named.items()}
+    check_count("the number of models", len(models), 1)
+    table: Any = Table(data)  # checked once, for all the models
+    same = as_splits(splits, len(data))
+    check_memory((len(models) + 1) * len(same.tested), "the models' predictions")
+    options: dict[str, Any] = {"family": family, "loss": loss, "n_jobs": n_jobs}
+    results: dict[Hashable, CrossValidation] = {}
+    for name, (formula, learner) in progress(models.items(), "Comparing"):
+        with warnings.catch_warnings(action="ignore", category=SeparationWarning):
+            result = cross_validate(formula, table, same, estimator=learner, **options)
+        results[name] = result
+        first = next(iter(results.values()))
+        same_response = np.array_equal(first.response.y, result.response.y)
+        if not same_response or first.loss_name != result.loss_name:
+            raise ValueError(
+                f"{next(iter(results))!r} and {name!r} cannot be ranked. Give them the "
+                "same response, and let both or neither predict classes."
+            )
+    warn_of_separation(sum(result.n_separated for result in results.values()))
+    return Comparison(results)
 
 
 def warn_of_separation(count: int) -> None:

@@ -1,21 +1,16 @@
 """What ``cross_validate`` and ``compare`` return."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers._internal.checks import check_choice
 from helpers._internal.predictions import HeldOut
-from helpers._internal.scores.combining import combine, find_scores, score_parts
+from helpers._internal.scores.finding import find_scores
 from helpers._internal.scores.named import Score
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 class CrossValidation:
@@ -37,15 +32,13 @@ class CrossValidation:
         predictors separate the classes. A tiny ridge settles those.
     """
 
-    def __init__(
-        self, formula: str, held_out: HeldOut, loss_name: str, loss: Score
-    ) -> None:
-        self.formula, self._held_out, self.loss_name = formula, held_out, loss_name
-        self.response, self.n_separated = held_out.response, held_out.n_separated
+    def __init__(self, formula: str, stored: HeldOut, loss_name: str, loss: Score) -> None:
+        self.formula, self._held_out, self.loss_name = formula, stored, loss_name
+        self.response, self.n_separated = stored.response, stored.n_separated
         classes = [] if self.response.classes is None else self.response.classes.tolist()
         self.positive_class = classes[1] if len(classes) == 2 else None
-        self.split_errors = score_parts(held_out, "the loss", loss, by="split")
-        edges, repeat_edges = held_out.splits.edges, held_out.splits.repeat_edges
+        edges, repeat_edges = stored.splits.edges, stored.splits.repeat_edges
+        self.split_errors = loss.of_parts("the loss", stored, edges)
         totals = np.add.reduceat(self.split_errors * np.diff(edges), repeat_edges[:-1])
         self.repeat_errors = totals / np.diff(edges[repeat_edges])
         self.error = float(totals.sum() / edges[-1])
@@ -61,10 +54,12 @@ class CrossValidation:
         A score is computed on all the predictions of each repeat, and then averaged. One
         that ranks rows, such as AUC, is averaged over the splits instead.
         """
-        scores = find_scores(metric, self.response)
-        values = pd.Series(
-            {name: combine(self._held_out, name, s) for name, s in scores.items()}
-        )
+        splits, values = self._held_out.splits, pd.Series(dtype=float)
+        for name, score in find_scores(metric, self.response).items():
+            edges = splits.edges if score.ranks_rows else splits.edges[splits.repeat_edges]
+            sizes = None if score.ranks_rows else np.diff(edges)
+            parts = score.of_parts(name, self._held_out, edges)
+            values[name] = np.average(parts, weights=sizes)
         return values if isinstance(metric, list | tuple) else float(values.iloc[0])
 
     @cached_property
@@ -118,9 +113,7 @@ class Comparison:
 
     def __init__(self, results: dict[Hashable, CrossValidation]) -> None:
         self.results = results
-        self.errors = pd.Series(
-            {name: r.error for name, r in results.items()}, name="error"
-        )
+        self.errors = pd.Series({key: r.error for key, r in results.items()}, name="error")
         self.n_separated = pd.Series({name: r.n_separated for name, r in results.items()})
         self._loss_name = next(iter(results.values())).loss_name
 
@@ -156,11 +149,26 @@ class Comparison:
         errors = {name: getattr(r, f"{by}_errors") for name, r in self.results.items()}
         return pd.DataFrame(errors).rename_axis(index=by)
 
-    def plot(self, ax: Axes | None = None) -> Axes:
+    def plot(self, ax: Any = None) -> Any:
         """Plot each model's error, over a faint line for each of the first 20 repeats."""
-        from helpers.plots import plot_errors
+        import matplotlib.pyplot as plt
 
-        return plot_errors(self.errors, self.to_frame("repeat"), self._loss_name, ax)
+        from helpers.plots import TEST
+
+        ax, errors, repeats = ax or plt.subplots()[1], self.errors, self.to_frame("repeat")
+        faint = repeats.head(20 if len(repeats) > 1 else 0).T
+        if errors.index.dtype.kind in "iuf":
+            ax.plot(faint.sort_index(), color=TEST, alpha=0.25, linewidth=0.8)
+            ax.plot(errors.sort_index(), "o-", color=TEST)
+            ax.set(xlabel="Model", ylabel=self._loss_name)
+            ax.locator_params("x", integer=errors.index.dtype.kind != "f")
+        else:  # formulas are long, so they go down the side
+            places = range(len(errors))
+            ax.plot(faint.to_numpy(), places, color=TEST, alpha=0.25, linewidth=0.8)
+            ax.plot(errors.to_numpy(), places, "o", color=TEST)
+            ax.set_yticks(places, [str(name) for name in errors.index], parse_math=False)
+            ax.set(xlabel=self._loss_name, ylim=(len(errors) - 0.5, -0.5))
+        return ax
 
     def __repr__(self) -> str:
         table = self.errors.to_frame(self._loss_name)

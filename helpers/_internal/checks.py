@@ -1,9 +1,8 @@
 """Checks on arguments, with messages that name the cause."""
 
 import difflib
-import functools
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,29 +13,28 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Positions = NDArray[np.intp]
+NUMBERS = ["integer", "floating", "mixed-integer-float", "boolean", "decimal"]  # to pandas
+# A JupyterHub, such as Binder, names each user's share of the machine in MEM_LIMIT.
+MEMORY = int(os.environ.get("MEM_LIMIT") or psutil.virtual_memory().total)
 
 
-def check_count(name: str, value: object, low: int, high: int | None = None) -> None:
-    if isinstance(value, int | np.integer) and not isinstance(value, bool):  # noqa: SIM102
-        if low <= value and (high is None or value <= high):
-            return
-    span = f"of at least {low:,}" if high is None else f"from {low:,} to {high:,}"
-    given = repr(value) if np.isscalar(value) else f"a {type(value).__name__}"
-    raise ValueError(f"{name} must be a whole number {span}, not {given}.")
+def check_count(name: str, value: Any, low: int, high: float = np.inf) -> None:
+    whole = isinstance(value, int | np.integer) and not isinstance(value, bool)
+    if not (whole and low <= value <= high):
+        span = f"of at least {low:,}" if high == np.inf else f"from {low:,} to {high:,}"
+        given = repr(value) if np.isscalar(value) else f"a {type(value).__name__}"
+        raise ValueError(f"{name} must be a whole number {span}, not {given}.")
 
 
-def check_folds(n: int, k: int) -> None:
-    check_rows(n)
-    check_count("k", k, 2, n)
-
-
-def check_rows(n: int) -> None:
+def check_folds(n: int, k: int = 2) -> None:
+    """Check that n rows can be cut into k parts."""
     check_count("n, the number of rows,", n, 2)
+    check_count("k", k, 2, n)
     check_memory(2 * int(n), f"the positions of {n:,} rows")
 
 
-def check_choice(name: str, value: object, choices: list[str]) -> None:
-    if not isinstance(value, str) or value not in choices:
+def check_choice(name: str, value: object, choices: Collection[Any]) -> None:
+    if not isinstance(value, Hashable) or value not in choices:
         raise ValueError(f"{name} cannot be {value!r}. {nearest(value, choices)}")
 
 
@@ -45,8 +43,7 @@ def nearest(name: object, valid: Collection[Any]) -> str:
     by_spelling = {str(choice).lower(): choice for choice in valid}
     if close := difflib.get_close_matches(str(name).lower(), by_spelling, n=1):
         return f"Did you mean {by_spelling[close[0]]!r}?"
-    listed = ", ".join(repr(choice) for choice in list(valid)[:12])
-    return f"Choose from {listed}{' and others' if len(valid) > 12 else ''}."
+    return f"Choose from {list(valid)[:12]}{' and others' * (len(valid) > 12)}."
 
 
 @contextmanager
@@ -58,16 +55,10 @@ def reworded(change: Callable[[str], str]) -> Iterator[None]:
         raise ValueError(change(str(error))) from None
 
 
-@functools.cache
-def memory() -> int:
-    # A JupyterHub, such as Binder, names each user's share of the machine in MEM_LIMIT.
-    return int(os.environ.get("MEM_LIMIT") or psutil.virtual_memory().total)
-
-
 def check_memory(numbers: int, what: str) -> None:
     """Refuse at once to store more numbers than fit in half of the memory."""
-    if 8 * numbers > memory() / 2:
+    if 8 * numbers > MEMORY / 2:
         raise MemoryError(
             f"{what} would take {8 * numbers / 1e9:,.1f} GB, and the limit is half of this "
-            f"computer's {memory() / 1e9:,.1f} GB. Ask for fewer."
+            f"computer's {MEMORY / 1e9:,.1f} GB. Ask for fewer."
         )

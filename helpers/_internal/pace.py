@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from numbers import Integral
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
@@ -20,20 +19,12 @@ def batches(count: int, width: int) -> list[slice]:
     return [slice(start, min(start + step, count)) for start in range(0, count, step)]
 
 
-def share(
-    loop: Callable[..., Iterator[Item]], n_jobs: int, *inputs: Iterator[Any]
-) -> Iterator[Item]:
+def share(loop: Callable[..., Iterator[Any]], n_jobs: int, *inputs: Any) -> Any:
     """Run a loop that yields once a turn, dealing its turns out to ``n_jobs`` processes."""
-    if isinstance(n_jobs, bool) or not isinstance(n_jobs, Integral) or n_jobs == 0:
-        raise ValueError(f"n_jobs must be a count of processes, or -1, not {n_jobs!r}.")
     if n_jobs == 1:
         return loop(*inputs)
-
-    def turn(*items: Any) -> Item:
-        return next(loop(*(iter([item]) for item in items)))
-
-    turns = (delayed(turn)(*items) for items in zip(*inputs))
-    return iter(Parallel(n_jobs, return_as="generator")(turns))
+    turn = delayed(lambda items: next(loop(*(iter([item]) for item in items))))
+    return iter(Parallel(n_jobs, return_as="generator")(map(turn, zip(*inputs))))
 
 
 class Later:

@@ -4,27 +4,24 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from helpers._internal.checks import Floats, Positions, check_memory
 from helpers._internal.draws.splits import Splits
 from helpers._internal.pace import batches
 
 # A model's outputs by kind: "value" (a number, or a class's code), "probability" and
-# "decision". The last axis runs over rows. With three or more classes, the last two
-# kinds gain a first axis over the classes; with two, they are those of the last class.
+# "decision". The last axis runs over rows. With three or more classes, probabilities
+# gain a first axis over the classes; with two, they are those of the last class.
 Outputs = dict[str, Floats]
-# A probability of exactly one half is negative, whichever way it happens to round.
-THRESHOLD = 0.5 + 1e-9
+Predicted = tuple[Outputs, int]  # and how many of the fits behind them were separated
 
 
 class Response(NamedTuple):
     """The column to predict. If there are ``classes``, ``y`` holds places among them."""
 
-    name: str
     y: Floats
     family: str
-    classes: NDArray[Any] | None
+    classes: Any
 
     def as_written(self, values: Floats) -> Any:
         return values if self.classes is None else self.classes[values.astype(int)]
@@ -41,20 +38,14 @@ class Predictions(NamedTuple):
     def predicted(self) -> Floats:
         if "value" in self.outputs:
             return self.outputs["value"]
-        return (self.probability > THRESHOLD).astype(float)
+        # A probability of exactly one half is negative, whichever way it happens to round.
+        return (self.probability > 0.5 + 1e-9).astype(float)
 
     @property
     def probability(self) -> Floats:
         if "probability" not in self.outputs:
             raise ValueError("this score needs probabilities, and the model gives none.")
         return self.outputs["probability"]
-
-
-class Predicted(NamedTuple):
-    """The outputs for some splits' test rows, and how many of the fits were separated."""
-
-    outputs: Outputs
-    n_separated: int = 0
 
 
 class HeldOut:
@@ -67,10 +58,10 @@ class HeldOut:
         self.outputs: Outputs = {}
         self.waiting = np.ones(len(splits), dtype=bool)
 
-    def store(self, places: Positions | slice, predicted: Predicted) -> None:
+    def store(self, places: Positions | slice, outputs: Outputs, n_separated: int) -> None:
         """Keep the outputs for these places in ``splits.tested``."""
-        self.n_separated += predicted.n_separated
-        for kind, values in predicted.outputs.items():
+        self.n_separated += n_separated
+        for kind, values in outputs.items():
             if kind not in self.outputs:
                 self.outputs[kind] = np.empty((*values.shape[:-1], len(self.splits.tested)))
             self.outputs[kind][..., places] = values

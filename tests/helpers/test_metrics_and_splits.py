@@ -141,7 +141,7 @@ def test_bad_arguments(call, message):
 
 
 def test_requests_past_the_memory_are_refused(monkeypatch):
-    monkeypatch.setattr(checks, "memory", lambda: 2 * 10**9)
+    monkeypatch.setattr(checks, "MEMORY", 2 * 10**9)
     labels = pd.DataFrame(
         {"y": np.arange(50_000.0), "id": [f"s{i}" for i in range(50_000)]}
     )

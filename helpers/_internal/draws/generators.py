@@ -1,6 +1,6 @@
 """Random positions, from NumPy's generators or from R's."""
 
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -9,29 +9,23 @@ from helpers._internal.checks import Positions, check_count, check_memory
 from helpers._internal.pace import batches
 
 
-@runtime_checkable
-class LikeR(Protocol):
-    """What is needed of ``RRandom``."""
+class Generator(Protocol):
+    """What NumPy's generators and ``RRandom`` have in common."""
 
-    def sample(self, n: int, size: int) -> Positions: ...
-    def permutation(self, n: int) -> Positions: ...
+    def permutation(self, n: int, /) -> Positions: ...
     def integers(self, n: Any, /, *, size: Any) -> Positions: ...
 
 
-Generator = np.random.Generator | LikeR
 Seed = int | Generator | None
 
 
-def generator(rng: Seed) -> Generator:
+def generator(rng: Any) -> Generator:
     """Turn a seed into a generator, and leave a generator as it is."""
-    if isinstance(rng, LikeR):
-        return rng
     try:
-        return np.random.default_rng(rng)
+        return rng if hasattr(rng, "integers") else np.random.default_rng(rng)
     except (TypeError, ValueError):
         raise ValueError(
-            "rng must be a whole number from 0 up, a NumPy Generator or an RRandom, "
-            f"not {rng!r}."
+            f"rng must be a whole number from 0 up, a Generator or an RRandom, not {rng!r}."
         ) from None
 
 
@@ -39,7 +33,7 @@ def shuffles(n: int, first: int, repeats: int, rng: Seed) -> Positions:
     """Return ``repeats`` orders of n positions. R draws only the ``first`` of each."""
     check_count("repeats", repeats, 1)
     check_memory(int(repeats) * int(n), f"{repeats:,} shuffles of {n:,} rows")
-    source = generator(rng)
+    source: Any = generator(rng)
     # Filling memory takes much of the time, so positions get the smallest type that fits.
     orders, positions = np.empty((repeats, n), np.min_scalar_type(-n)), np.arange(n)
     if not isinstance(source, np.random.Generator):
@@ -62,9 +56,7 @@ def shuffles(n: int, first: int, repeats: int, rng: Seed) -> Positions:
 def label_codes(name: str, labels: Any, n: int) -> Positions:
     """Number the labels of n rows from 0, in the order in which they first appear."""
     if np.ndim(labels) != 1 or len(labels) != n:
-        raise ValueError(
-            f'{name} must hold one label for each of the {n:,} rows, like data["column"].'
-        )
+        raise ValueError(f'{name} needs one label for each of {n:,} rows, like data["x"].')
     codes, _ = pd.factorize(pd.Series(labels))
     if codes.min() < 0:
         raise ValueError(f"{name} is missing at row {codes.argmin()}. Drop or label it.")

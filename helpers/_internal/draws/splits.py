@@ -1,6 +1,7 @@
 """One type for splits, whether they were made here or anywhere else."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,6 @@ AnySplits = Iterable[tuple[ArrayLike, ArrayLike]]
 class Splits:
     """Splits of n rows into a training part and a test part.
 
-    ``.train[i]`` and ``.test[i]`` hold the positions of split i, counting from 0.
     Looping gives ``(train, test)`` pairs, so it also serves as scikit-learn's ``cv=``.
 
     Examples
@@ -28,49 +28,33 @@ class Splits:
     [0 1] [2]
     """
 
-    def __init__(self, orders: Positions, edges: ArrayLike) -> None:
-        """In each order of the rows, those between neighbouring edges are a test part."""
-        orders, edges = np.atleast_2d(orders), np.asarray(edges)
-        (repeats, n), first = orders.shape, edges[0]
-        sizes = np.tile(np.diff(edges), repeats)
-        self._keep(n, orders[:, first:].ravel(), sizes, [len(edges) - 1] * repeats)
-        self._trains: Any = orders[:, :first] if first else None
-        self.trains_on_the_rest = True
-
-    @classmethod
-    def listed(cls, n: int, trains: Any, tests: Any, on_the_rest: bool) -> "Splits":
-        """Make splits from their parts. A training part of None is all the other rows."""
-        splits, tested, sizes = cls.__new__(cls), np.concatenate(tests), [*map(len, tests)]
-        splits._keep(n, tested, sizes, _per_repeat(tested, sizes, n))
-        splits._trains, splits.trains_on_the_rest = trains, on_the_rest
-        return splits
-
-    def _keep(self, n: int, tested: Positions, sizes: Any, per_repeat: Any) -> None:
+    def __init__(self, tests: Any, edges: Any, n: int = 0, trains: Any = None) -> None:
+        """Cut each line of ``tests``, which is a repeat, at the edges into test parts."""
+        tests = np.atleast_2d(tests)
+        self._trains, self.trains_on_the_rest = trains, True
         # The test parts stand end to end: part i is tested[edges[i] : edges[i + 1]].
-        self.n, self.tested, self.edges = n, tested, np.append(0, np.cumsum(sizes))
-        self.tested.flags.writeable = False
-        self.repeat_edges = np.append(0, np.cumsum(per_repeat))  # counted in splits
-        self.repeats = len(per_repeat)
+        self.n, self.tested = n or tests.shape[1], tests.ravel()
+        self.edges = np.append(0, np.tile(np.diff(edges), len(tests)).cumsum())
+        self.repeat_edges = np.arange(0, len(self.edges), len(edges) - 1)  # in splits
 
     @property
     def train(self) -> Sequence[Positions]:
-        """The training positions of each split."""
-        return _Parts(len(self), self._train)
+        """The training positions of each split, counting from 0."""
+        return _Parts(range(len(self)), self._train)
 
     @property
     def test(self) -> Sequence[Positions]:
         """The test positions of each split."""
-        return _Parts(len(self), self._test)
+        return _Parts(range(len(self)), self._test)
 
     def _test(self, i: int) -> Positions:
-        return self.tested[self.edges[i] : self.edges[i + 1]].astype(np.intp)
+        return np.array(self.tested[self.edges[i] : self.edges[i + 1]], np.intp)
 
     def _train(self, i: int) -> Positions:
         if self._trains is None:  # the other folds of its repeat
-            start, stop = self.edges[i : i + 2]
-            first = start - start % self.n
-            others = self.tested[first:start], self.tested[stop : first + self.n]
-            return np.concatenate(others, dtype=np.intp)
+            repeat, start = divmod(self.edges[i], self.n)
+            fold = slice(start, start + self.edges[i + 1] - self.edges[i])
+            return np.delete(self.tested.reshape(-1, self.n)[repeat], fold).astype(np.intp)
         if self._trains[i] is None:  # all the other rows, in order
             return np.delete(np.arange(self.n), self._test(i))
         return np.array(self._trains[i], np.intp)
@@ -89,26 +73,41 @@ class Splits:
         return f"{splits} of {self.n:,} rows, with {sizes} held out at a time"
 
 
+@dataclass
 class _Parts(Sequence[Positions]):
     """A read-only list whose items are made when they are asked for."""
 
-    def __init__(self, count: int, make: Callable[[int], Positions]) -> None:
-        self._numbers, self._make = range(count), make
+    numbers: range
+    make: Callable[[int], Positions]
 
     def __len__(self) -> int:
-        return len(self._numbers)
+        return len(self.numbers)
 
-    def __getitem__(self, index: int | slice) -> Any:
-        if isinstance(index, slice):
-            return [self._make(i) for i in self._numbers[index]]
-        return self._make(self._numbers[index])
+    def __getitem__(self, index: Any) -> Any:
+        chosen: Any = self.numbers[index]
+        return [*map(self.make, chosen)] if isinstance(index, slice) else self.make(chosen)
 
     def __repr__(self) -> str:
         return repr(self[:10]) + (f" and {len(self) - 10:,} more" if len(self) > 10 else "")
 
 
+def listed(n: int, trains: list[Any], tests: list[Positions]) -> Splits:
+    """Make splits from their parts. A training part of None is all the other rows."""
+    splits = Splits(np.concatenate(tests), np.cumsum([0, *map(len, tests)]), n, trains)
+    # A repeat is a run of splits that tests every row once.
+    ends, tested = np.flatnonzero(splits.edges % n == 0), splits.tested
+    in_runs = (len(ends) - 1) * n == len(tested)
+    if in_runs and (np.sort(tested.reshape(-1, n)) == np.arange(n)).all():
+        splits.repeat_edges = ends
+    elif np.bincount(tested).max() > 1:  # otherwise all are one repeat, as in a forecast
+        splits.repeat_edges = np.arange(len(tests) + 1)
+    return splits
+
+
 def as_splits(given: AnySplits, n: int) -> Splits:
     """Return splits from any source as ``Splits``, if they suit a table of n rows."""
+    if not isinstance(given, Iterable):
+        raise TypeError("splits must be like k_fold(len(data)), or splitter.split(data).")
     splits = given if isinstance(given, Splits) else _from_pairs(given, n)
     if splits.n != n:
         raise ValueError(
@@ -119,11 +118,6 @@ def as_splits(given: AnySplits, n: int) -> Splits:
 
 
 def _from_pairs(pairs: Any, n: int) -> Splits:
-    if not isinstance(pairs, Iterable):
-        raise TypeError(
-            "splits must be (train, test) pairs of positions, such as "
-            "k_fold(len(data)) or a scikit-learn splitter's .split(data)."
-        )
     trains, tests, spans, stored, on_the_rest = [], [], set(), 0, True
     for number, pair in enumerate(pairs):
         if not isinstance(pair, tuple | list | np.ndarray) or len(pair) != 2:
@@ -132,17 +126,17 @@ def _from_pairs(pairs: Any, n: int) -> Splits:
         test = _positions(pair[1], n, f"the test part of split {number}")
         used = np.zeros(n, dtype=bool)
         used[train] = True
-        if used[test].any():
+        if len(leaked := test[used[test]]):
             raise ValueError(
-                f"row {test[used[test]][0]} is in both parts of split {number}. "
+                f"row {leaked[0]} is in both parts of split {number}. "
                 "A test row must be held out from training."
             )
         used[test] = True
         count = int(np.count_nonzero(used))
         spans.add(count if used[:count].all() else n)
-        is_the_rest = len(train) + len(test) == count == n
-        on_the_rest &= is_the_rest
-        implied = is_the_rest and (train[1:] > train[:-1]).all()
+        the_rest = len(train) + len(test) == count == n
+        on_the_rest &= the_rest
+        implied = the_rest and (train[1:] > train[:-1]).all()
         trains.append(None if implied else train)
         tests.append(test)
         stored += len(test) + len(train) * (not implied)
@@ -153,32 +147,19 @@ def _from_pairs(pairs: Any, n: int) -> Splits:
             "only once: keep it as list(splitter.split(data))."
         )
     # Several splits that each use exactly the first m rows were made for m rows.
-    made_for = spans.pop() if len(spans) == 1 < len(tests) else n
-    return Splits.listed(made_for, trains, tests, on_the_rest)
-
-
-def _per_repeat(tested: Positions, sizes: list[int], n: int) -> Any:
-    """Count the splits in each repeat: a run of splits that tests every row once."""
-    ends = np.flatnonzero(np.cumsum([0, *sizes]) % n == 0)
-    in_runs = (len(ends) - 1) * n == len(tested)
-    if in_runs and (np.sort(tested.reshape(-1, n)) == np.arange(n)).all():
-        return np.diff(ends)
-    # Otherwise each split is a repeat, unless no row is tested twice, as in a forecast.
-    return [1] * len(sizes) if np.bincount(tested).max() > 1 else [len(sizes)]
+    splits = listed(spans.pop() if len(spans) == 1 < len(tests) else n, trains, tests)
+    splits.trains_on_the_rest = on_the_rest
+    return splits
 
 
 def _positions(part: ArrayLike, n: int, where: str) -> Positions:
-    positions = np.asarray(part)
-    if positions.dtype == bool and positions.shape == (n,):
-        positions = np.flatnonzero(positions)
-    if positions.size == 0:
-        raise ValueError(f"{where} is empty.")
-    if positions.ndim != 1 or positions.dtype.kind not in "iu":
-        raise ValueError(f"{where} must be a list of row positions, as whole numbers.")
-    if positions.min() < 0 or positions.max() >= n:
-        outside = positions[(positions < 0) | (positions >= n)][0]
+    rows = np.asarray(part)
+    rows = np.flatnonzero(rows) if rows.dtype == bool and rows.shape == (n,) else rows
+    if rows.ndim != 1 or rows.dtype.kind not in "iu" or rows.size == 0:
+        raise ValueError(f"{where} is empty, or is not a list of whole numbers.")
+    if len(stray := rows[(rows < 0) | (rows >= n)]):
         raise ValueError(
-            f"{where} has position {outside}, but positions run from 0 to {n - 1}. "
+            f"{where} has position {stray[0]}, but positions run from 0 to {n - 1}. "
             "Use positions, not index labels."
         )
-    return positions.astype(np.intp)
+    return rows.astype(np.intp)

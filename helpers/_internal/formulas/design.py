@@ -13,11 +13,11 @@ from formulaic.errors import DataMismatchWarning, FormulaicError
 
 from helpers._internal.checks import Positions, check_memory, reworded
 from helpers._internal.formulas.table import Table, check_finite
-from helpers._internal.formulas.terms import Factor, Parsed, parse
+from helpers._internal.formulas.terms import Factor, Parsed
 from helpers._internal.formulas.transforms import FUNCTIONS, OURS
 
 # What may pass untouched in a column that is a term by itself, and in no other term.
-Passing = Literal["numbers", "numbers with gaps", "anything"]
+Passing = Literal["numbers", "numbers with gaps", "all"]
 
 
 class Matrix(NamedTuple):
@@ -32,12 +32,11 @@ class Matrix(NamedTuple):
 
 
 def design_of(formula: str, table: Table, passing: Passing) -> "Design":
-    """Return a design. Those of the latest formula are kept, for the next learner."""
-    table.latest = {key: kept for key, kept in table.latest.items() if key[0] == formula}
-    if (key := (str(formula), passing)) not in table.latest:
+    """Return a design. The latest of each kind is kept, for the next learner."""
+    if passing not in table.latest or table.latest[passing][0] != formula:
         with reworded(table.restore):
-            table.latest[key] = Design(parse(formula, table), table, passing)
-    return cast(Design, table.latest[key])
+            table.latest[passing] = formula, Design(Parsed(formula, table), table, passing)
+    return cast(Design, table.latest[passing][1])
 
 
 class Design:
@@ -45,34 +44,26 @@ class Design:
 
     def __init__(self, parsed: Parsed, table: Table, passing: Passing) -> None:
         self.formula, self._table, self._n = parsed, table, len(table.data)
-        uses = defaultdict(list)
+        uses, copies = defaultdict(list), Counter(table.names)
         for factor in [parsed.response, *(f for term in parsed.terms for f in term)]:
             for name in factor.columns:
                 uses[name].append(factor.text)
         lone = {term[0].text for term in parsed.terms if len(term) == 1}
-        self._columns, self._passed, copies = {}, {}, Counter(table.names)
+        self._columns, self._passed = {}, {}
         for name in sorted(uses):
             if copies[name] > 1:
-                raise ValueError(
-                    f"there are {copies[name]} columns named {name!r}. Keep one."
-                )
+                raise ValueError(f"{copies[name]} columns named {name!r}: keep only one.")
             alone = name in lone and len(uses[name]) == 1
-            if alone and passing == "anything":
+            if alone and passing == "all":
                 self._passed[name] = table.data[name].array
                 continue
             column = table.column(name, uses[name], alone and passing != "numbers")
+            self._columns[name] = column
             if alone and column.dtype == float:
                 self._passed[name] = column.to_numpy()
-            else:
-                self._columns[name] = column
-        self.response = self._values(parsed.response)
         # Classes keep their own spelling.
-        self.labels = table.data.get(parsed.response.text, self.response)
-        self.response_name = table.restore(parsed.response.text)
+        self.response = table.data.get(parsed.response.text, self._values(parsed.response))
         self._terms = self._code_levels()
-        self._to_build = SimpleFormula(
-            [t for t in self._terms if str(t) not in self._passed]
-        )
         self.matrix, _ = self._build(slice(None))
 
     def _values(self, factor: Factor) -> pd.Series:
@@ -91,7 +82,7 @@ class Design:
     def _code_levels(self) -> list[Any]:
         """Note which factors have levels, and return the terms to build."""
         parsed, spelling = self.formula, {}
-        self.levels: dict[str, tuple[Positions, Any]] = {}
+        self._levels: dict[str, tuple[Positions, Any]] = {}
         for text, factor in parsed.factors.items():
             if factor.call == "C" and factor.learners:
                 raise ValueError(f"{text} has other levels in each split. Add it to data.")
@@ -103,30 +94,25 @@ class Design:
             if flag and factor.call != "C" and parsed.origin_matters(factor):
                 spelling[text] = f"C({text})"
             if text in spelling or factor.call == "C" or values.dtype.kind == "O":
-                self.levels[text] = pd.factorize(values)
-        widths = {text: len(levels) for text, (_, levels) in self.levels.items()}
+                self._levels[text] = pd.factorize(values)
+        widths = {text: len(levels) for text, (_, levels) in self._levels.items()}
         width = sum(math.prod(widths.get(f.text, 1) for f in term) for term in parsed.terms)
-        what = f"fitting {width:,} columns to {self._n:,} rows"
-        check_memory(2 * (self._n + width) * width, what)
-        return [
-            Formula([":".join(spelling.get(f.text, f.text) for f in factors)])[0]
-            if any(f.text in spelling for f in factors)
-            else term
-            for term, factors in zip(parsed.predictors, parsed.terms)
-        ]
+        check_memory(2 * (self._n + width) * width, f"fitting {width:,} columns")
+        spelt = [":".join(spelling.get(f.text, f.text) for f in t) for t in parsed.terms]
+        return [Formula([term])[0] for term in spelt] if spelling else [*parsed.predictors]
 
     def learn(self, train: Positions) -> tuple[Matrix, Callable[[Positions], Matrix]]:
         """Return the training rows' matrix, and a function that treats other rows alike."""
         seen = {
             text: np.bincount(codes[train], minlength=len(levels)) > 0
-            for text, (codes, levels) in self.levels.items()
+            for text, (codes, levels) in self._levels.items()
         }
         learns = any(factor.learners for factor in self.formula.factors.values())
         afresh = learns or not all(map(np.all, seen.values()))
         x, learnt = self._build(train) if afresh else (self.matrix.take(train), 0)
 
         def apply(test: Positions) -> Matrix:
-            for text, (codes, levels) in self.levels.items():
+            for text, (codes, levels) in self._levels.items():
                 if len(new := test[~seen[text][codes[test]]]):
                     raise ValueError(
                         f"{self._table.restore(text)!r} has the level "
@@ -137,21 +123,23 @@ class Design:
 
         return x, apply
 
+    @np.errstate(all="ignore")
     def _build(self, rows: Positions | slice, spec: Any = None) -> tuple[Matrix, Any]:
         """Return the matrix of some rows, and the ``spec`` that holds what was learnt."""
-        spec = spec or ModelSpec(self._to_build, output="numpy", na_action="ignore")
         numbers, restore = np.arange(self._n)[rows], self._table.restore
         named = {"1": [("Intercept", np.broadcast_to(1.0, len(numbers)))]}
         named |= {name: [(name, column[rows])] for name, column in self._passed.items()}
         if needed := self.formula.columns - self._passed.keys():
+            rest = (term for term in self._terms if str(term) not in self._passed)
+            spec = spec or ModelSpec(
+                SimpleFormula(rest), output="numpy", na_action="ignore"
+            )
             # formulaic looks each name up many times, which is faster in a dict.
             known = OURS | {name: _some(self._columns[name], rows) for name in needed}
+            no_columns = pd.DataFrame(index=range(len(numbers)))
             try:
-                with np.errstate(all="ignore"), warnings.catch_warnings():
-                    warnings.simplefilter("error", DataMismatchWarning)
-                    built = spec.get_model_matrix(
-                        pd.DataFrame(index=range(len(numbers))), known
-                    )
+                with warnings.catch_warnings(action="error", category=DataMismatchWarning):
+                    built = spec.get_model_matrix(no_columns, known)
                 x, spec = np.asarray(built, dtype=float), built.model_spec
             except (FormulaicError, DataMismatchWarning, TypeError, ValueError) as error:
                 raise ValueError(restore(f"cannot build the columns: {error}")) from None
@@ -165,8 +153,4 @@ class Design:
 
 def _some(column: pd.Series, rows: Positions | slice) -> pd.Series:
     part = column if isinstance(rows, slice) else column.take(rows)
-    return (
-        part.cat.remove_unused_categories()
-        if isinstance(part.dtype, pd.CategoricalDtype)
-        else part
-    )
+    return part.cat.remove_unused_categories() if hasattr(part, "cat") else part

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers._internal.checks import check_rows, nearest
+from helpers._internal.checks import NUMBERS, check_count, nearest
 from helpers._internal.formulas.transforms import FUNCTIONS
 
 # Q("name") as in statsmodels, other quoted text, `name`, or a bare name or call.
 PIECE = re.compile(r"""\bQ\((['"])(.*?)\1\)|(['"]).*?\3|`([^`]*)`|([^\W\d][\w.]*\(?)""")
+TAKEN = {*keyword.kwlist, *FUNCTIONS, "Intercept"}
 
 
 class Table:
@@ -21,12 +22,12 @@ class Table:
     def __init__(self, data: pd.DataFrame) -> None:
         if not isinstance(data, pd.DataFrame):
             raise TypeError(f"data must be a pandas DataFrame, not {type(data).__name__}.")
-        check_rows(len(data))
+        check_count("the number of rows", len(data), 2)
         self.real = [str(name) for name in data.columns.tolist()]
-        self.safe = {
-            name: name if _is_safe(name) else f"_column{place}_"
-            for place, name in enumerate(self.real)
-        }
+        self.safe = {name: f"_column{place}_" for place, name in enumerate(self.real)}
+        for name in filter(str.isidentifier, self.safe.keys() - TAKEN):
+            if unicodedata.is_normalized("NFKC", name):  # Python would respell any other
+                self.safe[name] = name
         self.names = [self.safe[name] for name in self.real]
         self.data = data.set_axis(pd.Index(self.names, dtype="object"), axis=1)
         self.data.index = pd.RangeIndex(len(data))
@@ -37,7 +38,6 @@ class Table:
             return ValueError(f"in a formula, put the name {name!r} in backticks: `{name}`")
         return ValueError(
             f"the table has no column {name!r}. {nearest(name, self.real)}\n"
-            "A name with spaces or signs goes in backticks: `fixed acidity`. "
             'A Python variable goes in through an f-string: f"y ~ poly(x, {degree})"'
         )
 
@@ -45,8 +45,7 @@ class Table:
         """Put the stand-ins into a formula."""
 
         def replace(piece: re.Match[str]) -> str:
-            quoted = piece[2] or piece[4]
-            if quoted and quoted not in self.safe:
+            if (quoted := piece[2] or piece[4]) and quoted not in self.safe:
                 raise self.unknown(quoted)
             return self.safe.get(quoted or piece[5], piece[0])
 
@@ -67,9 +66,9 @@ class Table:
         column = self.data[name]
         if column.dtype == np.float64 and np.isfinite(column.to_numpy()).all():
             return column
-        if gaps_allowed and column.dtype.kind in "biuf" and column.hasnans:
-            return column.astype(float)
         if count := int(np.sum(missing := pd.isna(column.array))):
+            if gaps_allowed and column.dtype.kind in "biuf":
+                return column.astype(float)
             raise ValueError(
                 f"column {name!r} has {count:,} missing value{'s' * (count > 1)} "
                 f"(first at row {missing.argmax()}).\n"
@@ -80,8 +79,8 @@ class Table:
             return column  # levels keep their own spelling
         if kind == "boolean" and all(u == name or re.search("[&|~]", u) for u in uses):
             return column.astype(bool)
-        if kind in ("integer", "floating", "mixed-integer-float", "boolean", "decimal"):
-            numbers = column.to_numpy(float)  # integers would overflow in a power
+        if kind in NUMBERS:  # as floats, because integers would overflow in a power
+            numbers = column.to_numpy(float)
             check_finite(f"column {name!r}", numbers, column.index)
             return pd.Series(numbers, column.index, copy=False)
         if kind in ("string", "mixed", "mixed-integer"):
@@ -114,8 +113,3 @@ def check_finite(name: str, values: Any, rows: Any) -> None:
             f"{name} is infinite or undefined in {(~fine).sum():,} rows (first at row "
             f"{rows[fine.argmin()]}). Mend or drop those rows, or change the formula."
         )
-
-
-def _is_safe(name: str) -> bool:
-    taken = keyword.iskeyword(name) or name in FUNCTIONS or name == "Intercept"
-    return name.isidentifier() and not taken and unicodedata.is_normalized("NFKC", name)

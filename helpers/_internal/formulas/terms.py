@@ -32,15 +32,16 @@ class Factor:
     def __init__(self, text: str, table: Table) -> None:
         self.text, self.columns, self.learners = text, set[str](), 0
         tree = ast.parse(text, mode="eval").body
+        nodes = list(ast.walk(tree))
         self.call = ast.unparse(tree.func) if isinstance(tree, ast.Call) else ""
-        called = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
-        for node in ast.walk(tree):
+        called = {node.func for node in nodes if isinstance(node, ast.Call)}
+        for node in nodes:
             match node:
                 case ast.Name(name) if name in table.data and node not in called:
                     self.columns.add(name)
                 case ast.Name(name) | ast.Call(ast.Name(name)) if name in FROM_R:
                     raise ValueError(f"in {text}, write {FROM_R[name]} for {name}.")
-                case ast.Name(name) if name not in CALLS:
+                case ast.Name(name) if name not in CALLS and node not in called:
                     raise table.unknown(name)
                 case ast.BinOp(op=ast.BitXor()):
                     right = text.replace(" ^ ", "**")
@@ -52,10 +53,9 @@ class Factor:
                     self.learners += not raw
                 case _ if not _keeps_to_its_row(node):
                     raise ValueError(
-                        f"{ast.unparse(node)} is unknown or may look at other rows, and a "
-                        "held-out row must be predicted by itself.\nUse center(), scale(), "
-                        "poly() or bs(), which learn from the training rows, or make it a "
-                        "column of the table first."
+                        f"{ast.unparse(node)} is unknown or may look at other rows. Use "
+                        "center(), scale(), poly() or bs(), which learn from the training "
+                        "rows alone, or make it a column of the table first."
                     )
         if not self.columns and not isinstance(tree, ast.Constant):
             raise ValueError(f"{text} uses no column of the table.")
@@ -68,22 +68,11 @@ def _keeps_to_its_row(node: ast.AST) -> bool:
         case ast.Attribute(ast.Name("np"), name):
             element_wise = getattr(getattr(np, name, 0), "signature", "no ufunc") is None
             return element_wise or name in NUMPY_BY_ROW
-        case ast.Attribute(ast.Name("contr") | ast.Attribute(attr="str")):
-            return True
-        case ast.Attribute(attr=name):
-            return name in METHODS_BY_ROW
+        case ast.Attribute(owner, name):
+            return name in METHODS_BY_ROW or ast.unparse(owner).endswith(("contr", ".str"))
         case ast.Subscript() | ast.BinOp(op=ast.MatMult()) | ast.Lambda():
             return False
     return not isinstance(node, ast.comprehension)
-
-
-def parse(formula: str, table: Table) -> "Parsed":
-    """Parse a formula. An error points to any name in it that needs backticks."""
-    odd = (name for name in table.real if not name.isidentifier() and not name.isdigit())
-    bare = (name for name in odd if name in str(formula) and f"`{name}`" not in formula)
-    hints = (f"Write `{name}`, with its backticks." for name in bare)
-    with reworded(lambda fault: "\n".join([table.restore(fault), *hints])):
-        return Parsed(formula, table)
 
 
 class Parsed:
@@ -92,36 +81,25 @@ class Parsed:
     def __init__(self, formula: str, table: Table) -> None:
         if not isinstance(formula, str) or "~" not in formula:
             raise ValueError('the formula must be text with a response, like "y ~ x".')
-        text = table.hide(formula)
-        context = {"__formulaic_variables_available__": table.names}  # what "." means
-        try:
-            tokens = PARSER.get_tokens_from_formula(text, context=context)
-            tree = PARSER.get_ast_from_tokens(tokens, context=context)
-            _check_operators(tree, table)
-            whole = PARSER.get_terms_from_ast(tree, context=context)
-        except (FormulaicError, SyntaxError) as error:
-            raise ValueError(
-                f"cannot read the formula {formula!r}: {str(error).splitlines()[0]}\n"
-                "A name with spaces or signs goes in backticks, and arithmetic inside I()."
-            ) from None
-        sides = [getattr(whole, side, ()) for side in ("lhs", "rhs")]
-        if any(isinstance(side, tuple) or not side for side in sides):
-            raise ValueError(f"{text!r} needs a response, one ~ and predictors, and no |.")
-        self.predictors = SimpleFormula(list(whole.rhs))
-        self.terms = [[Factor(f.expr, table) for f in t.factors] for t in self.predictors]
-        self.response = Factor(next(iter(whole.lhs)).factors[0].expr, table)
+        odd = (name for name in table.real if not (name.isidentifier() or name.isdigit()))
+        bare = (name for name in odd if name in formula and f"`{name}`" not in formula)
+        hints = (f"Write `{name}`, with its backticks." for name in bare)
+        with reworded(lambda fault: "\n".join([table.restore(fault), *hints])):
+            response, self.predictors = _sides(table.hide(formula), table)
+            self.response = Factor(response, table)
+            self.terms = [
+                [Factor(f.expr, table) for f in t.factors] for t in self.predictors
+            ]
         self.factors = {f.text: f for term in self.terms for f in term if f.columns}
         self._present = {frozenset(f.text for f in t if f.columns) for t in self.terms}
         self.columns = {name for f in self.factors.values() for name in f.columns}
-        if not self.response.columns or len(whole.lhs) > 1:
-            raise ValueError(f"{text!r} must have one response, made from a column.")
         if self.response.learners:
             raise ValueError(
-                f"the response {self.response.text} would be on another scale in each "
-                "split. Use it as it is, or make it a column of the table first."
+                f"the response {response} would be on another scale in each split. "
+                "Use it as it is, or make it a column of the table first."
             )
         if self.response.columns <= self.columns:
-            raise ValueError(f"in {text!r} the response is among its own predictors.")
+            raise ValueError(f"the response {response} is among its own predictors.")
 
     def origin_matters(self, factor: Factor) -> bool:
         """Say whether adding a constant to this factor would change the model.
@@ -141,6 +119,25 @@ class Parsed:
                 if not rebases or custom_coding or self.origin_matters(factor):
                     return False
         return True
+
+
+def _sides(text: str, table: Table) -> tuple[str, SimpleFormula]:
+    """Return the response of a formula, and its predictors."""
+    context = {"__formulaic_variables_available__": table.names}  # what "." means
+    try:
+        tokens = PARSER.get_tokens_from_formula(text, context=context)
+        tree = PARSER.get_ast_from_tokens(tokens, context=context)
+        _check_operators(tree, table)
+        whole = PARSER.get_terms_from_ast(tree, context=context)
+    except (FormulaicError, SyntaxError) as error:
+        raise ValueError(
+            f"cannot read the formula {text!r}: {str(error).splitlines()[0]}\n"
+            "A name with spaces or signs goes in backticks, and arithmetic inside I()."
+        ) from None
+    left, right = (getattr(whole, side, ()) for side in ("lhs", "rhs"))
+    if isinstance(right, tuple) or not right or len(left) != 1 or "1" in left:
+        raise ValueError(f"{text!r} needs one response, one ~ and predictors, and no |.")
+    return next(iter(left)).factors[0].expr, SimpleFormula(list(right))
 
 
 def _check_operators(tree: Any, table: Table) -> None:

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers._internal.checks import Positions, check_choice, reworded
-from helpers._internal.formulas.design import Design, Passing, design_of
+from helpers._internal.checks import NUMBERS, Positions, check_choice, reworded
+from helpers._internal.formulas.design import design_of
 from helpers._internal.formulas.table import Table
 from helpers._internal.models.estimator import Estimator
-from helpers._internal.models.fit import Fit
-from helpers._internal.models.newton import FAMILIES
+from helpers._internal.models.linear import LeastSquares
+from helpers._internal.models.newton import FAMILIES, regress
 from helpers._internal.predictions import Predicted, Response
 
 
@@ -21,25 +21,20 @@ class Model:
         check_choice("family", family, ["gaussian", *FAMILIES])
         table = data if isinstance(data, Table) else Table(data)
         self._text, self.n = formula, len(table.data)
-        self._estimator, classifies = None, family == "binomial"
-        passing: Passing = "numbers" if estimator is None else "anything"
-        self.design = design_of(formula, table, passing)
-        if estimator is not None:
-            self._estimator = Estimator(estimator, formula, table)
-            classifies = self._estimator.classifies
-            if not self.design.formula.factors:
-                raise ValueError("an estimator needs a predictor in the formula.")
+        self.design = design_of(formula, table, "numbers" if estimator is None else "all")
+        self._own = None if estimator is None else Estimator(estimator, formula, table)
+        classifies = self._own.classifies if self._own else family == "binomial"
         if family != "gaussian" and classifies != (family == "binomial"):
             kind = "regressor" if classifies else "classifier"
             raise ValueError(f"family={family!r} needs an estimator that is a {kind}.")
-        self.response = (_classes if classifies else _numbers)(self.design, family)
+        self.response = _response(self.design.response, family, classifies)
 
     @cached_property
-    def shared_fit(self) -> Fit | None:
+    def shared_fit(self) -> LeastSquares | None:
         """The fit to all the rows, if refits can be worked out from it."""
-        if self._estimator or not self.design.formula.one_design_serves_all():
+        if self._own or not self.design.formula.one_design_serves_all():
             return None
-        return Fit(self.design.matrix, self.response.y, self.response.family)
+        return regress(self.design.matrix, self.response.y, self.response.family)
 
     def fit(self, train: Positions, number: int) -> Callable[[Positions], Predicted]:
         """Learn from these rows alone. The split's number seeds it, and shows in errors."""
@@ -54,34 +49,33 @@ class Model:
                 f"every training row is of the class {classes.tolist()[int(y[0])]!r}. "
                 "Use stratified folds: k_fold(len(data), strata=the classes)."
             )
-        if self._estimator:
-            return self._estimator.fit(train, self.response, seed)
+        if self._own:
+            return self._own.fit(train, self.response, seed)
         x, apply = self.design.learn(train)
-        fit = Fit(x, y, self.response.family)
-        locate, found = fit.basis.locate, fit.coefficients
-        return lambda test: fit.predicted(locate(apply(test), test) @ found, fit.separated)
+        fit = regress(x, y, self.response.family)
+
+        def predict(test: Positions) -> Predicted:
+            link = fit.locate(apply(test), test) @ fit.coefficients
+            return {fit.output: fit.mean(link)}, fit.separated
+
+        return predict
 
 
-def _numbers(design: Design, family: str) -> Response:
-    name, values = design.response_name, design.response
-    if values.dtype.kind not in "biuf":
+def _response(values: "pd.Series[Any]", family: str, classifies: bool) -> Response:
+    if classifies:
+        codes, classes = pd.factorize(values, sort=True)
+        if len(classes) < 2 or (family == "binomial" and len(classes) > 2):
+            raise ValueError(
+                f"the response must have two classes, but it has {len(classes):,}. Choose "
+                "one, as in I(species == 'virginica'), or use a classifier and no family."
+            )
+        return Response(codes.astype(float), family, np.asarray(classes))
+    if pd.api.types.infer_dtype(values) not in NUMBERS:
         raise ValueError(
-            f"the response {name!r} holds labels such as {values[0]!r}, not numbers. "
+            f"the response holds labels such as {values[0]!r}, not numbers. "
             'Pass family="binomial", or a classifier as estimator.'
         )
     y = values.to_numpy(float, copy=True)
     if family == "poisson" and y.min() < 0:
-        raise ValueError(f"the count {name!r} is negative at row {y.argmin()}.")
-    return Response(name, y, family, None)
-
-
-def _classes(design: Design, family: str) -> Response:
-    codes, found = pd.factorize(design.labels, sort=True)
-    classes = np.asarray(found)
-    if len(classes) < 2 or (family == "binomial" and len(classes) > 2):
-        raise ValueError(
-            f"the response must have two classes, but it has {len(classes):,}: "
-            f"{classes[:4].tolist()}. Choose one, as in I(species == 'virginica'), or "
-            "pass a classifier as estimator and leave out family."
-        )
-    return Response(design.response_name, codes.astype(float), family, classes)
+        raise ValueError(f"the response is negative at row {y.argmin()}, so is no count.")
+    return Response(y, family, None)

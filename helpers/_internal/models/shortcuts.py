@@ -1,26 +1,19 @@
-"""Held-out predictions for a whole batch of splits, equal to refitting each in turn.
+"""Held-out predictions for a whole batch of splits, equal to refitting each in turn."""
 
-Least squares needs only the cross-products of the training rows, and those are the
-cross-products of all the rows less those of the test rows. A split for which a shortcut
-would be inaccurate, or is not defined, is left to the plain loop.
-"""
-
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from helpers._internal.checks import Flags, Floats, Positions
-from helpers._internal.draws.splits import Split, Splits
-from helpers._internal.models.fit import Fit
-from helpers._internal.models.linear import LARGEST_INVERSE, times
+from helpers._internal.draws.splits import Splits
+from helpers._internal.models.linear import LARGEST_INVERSE, LeastSquares, times
 from helpers._internal.models.model import Model
 from helpers._internal.pace import progress, share
-from helpers._internal.predictions import HeldOut, Predicted, alike
-
-Loop = Callable[[Iterator[Split], Iterator[int]], Iterator[Predicted | None]]
+from helpers._internal.predictions import HeldOut, alike
 
 
-def predict_all(model: Model, splits: Splits, loop: Loop, n_jobs: int) -> HeldOut:
+def predict_all(model: Model, splits: Splits, loop: Any, n_jobs: int) -> HeldOut:
     """Predict every split: by a shortcut where one is exact, and by the loop elsewhere."""
     held_out = HeldOut(model.response, splits)
     if (fit := model.shared_fit) is not None:
@@ -30,15 +23,15 @@ def predict_all(model: Model, splits: Splits, loop: Loop, n_jobs: int) -> HeldOu
     refits = progress(share(loop, n_jobs, pairs, iter(numbers)), "Refitting", len(numbers))
     for predicted, number in zip(refits, numbers):
         if predicted is not None:
-            held_out.store(slice(*splits.edges[number : number + 2]), predicted)
+            held_out.store(slice(*splits.edges[number : number + 2]), *predicted)
             held_out.waiting[number] = False
     return held_out
 
 
-def _take_shortcuts(fit: Fit, held_out: HeldOut) -> None:
-    splits, width = held_out.splits, len(fit.basis.gram)
+def _take_shortcuts(fit: LeastSquares, held_out: HeldOut) -> None:
+    splits, width = held_out.splits, len(fit.gram)
     shortcut: Callable[..., Found]
-    if fit.family != "gaussian" or not splits.trains_on_the_rest:
+    if held_out.response.family != "gaussian" or not splits.trains_on_the_rest:
         shortcut, per_row, per_split = _by_weights, 0, splits.n + width**2
     elif len(splits.tested) == len(splits):
         shortcut, per_row, per_split = _by_leverage, min(width, 16), 0
@@ -46,8 +39,8 @@ def _take_shortcuts(fit: Fit, held_out: HeldOut) -> None:
         shortcut, per_row, per_split = _by_subtraction, 2, width**2
     for numbers, places in progress([*alike(splits.edges, per_row, per_split)], "Fitting"):
         test = splits.tested[places].reshape(len(numbers), -1)
-        link, exact, n_separated = shortcut(fit, held_out, numbers, test)
-        held_out.store(places, fit.predicted(link.ravel(), n_separated))
+        link, exact, n_separated = shortcut(fit, test, held_out, numbers)
+        held_out.store(places, {fit.output: fit.mean(link.ravel())}, n_separated)
         held_out.waiting[numbers] = ~exact
 
 
@@ -56,8 +49,9 @@ def _take_shortcuts(fit: Fit, held_out: HeldOut) -> None:
 Found = tuple[Floats, Flags, int]
 
 
-def _by_subtraction(fit: Fit, _: HeldOut, __: Positions, test: Positions) -> Found:
-    held, whole = fit.basis.rows.take(test, axis=0), fit.basis.gram
+def _by_subtraction(fit: LeastSquares, test: Positions, *_: Any) -> Found:
+    """Take the test rows' cross-products from those of all the rows."""
+    held, whole = fit.rows.take(test, axis=0), fit.gram
     grams = whole - held.mT @ held
     coefficients, exact, _separated = fit.solve(grams)
     # A huge response among the test rows would swamp the others in the subtraction.
@@ -65,18 +59,18 @@ def _by_subtraction(fit: Fit, _: HeldOut, __: Positions, test: Positions) -> Fou
     return times(held[..., :-1], coefficients), exact, 0
 
 
-def _by_leverage(fit: Fit, _: HeldOut, __: Positions, test: Positions) -> Found:
+def _by_leverage(fit: LeastSquares, test: Positions, *_: Any) -> Found:
     """Leaving a row out divides its residual by one minus its leverage."""
-    held = fit.basis.rows.take(test[:, 0], axis=0)
+    held = fit.rows.take(test[:, 0], axis=0)
     x, y = held[:, :-1], held[:, -1]
-    slack = 1 - np.vecdot(x @ fit.basis.inverse, x)
+    slack = 1 - np.vecdot(x @ fit.inverse, x)
     exact = slack * LARGEST_INVERSE > 100
     return y - (y - x @ fit.coefficients) / np.where(exact, slack, 1), exact, 0
 
 
-def _by_weights(fit: Fit, held_out: HeldOut, numbers: Positions, test: Positions) -> Found:
+def _by_weights(fit: LeastSquares, test: Any, held_out: HeldOut, numbers: Any) -> Found:
     """Weight each row by how often it trains."""
-    splits = held_out.splits
+    splits, (y, family, _) = held_out.splits, held_out.response
     if splits.trains_on_the_rest:
         weights = np.ones((len(test), splits.n))
         np.put_along_axis(weights, test, 0, axis=1)
@@ -84,8 +78,8 @@ def _by_weights(fit: Fit, held_out: HeldOut, numbers: Positions, test: Positions
         trains = (splits.train[number] for number in numbers.tolist())
         weights = np.array([np.bincount(t, minlength=splits.n) for t in trains], float)
     coefficients, exact, separated = fit.refit(weights)
-    if fit.family == "binomial":  # the loop reports a training part of one class
-        positives = weights @ held_out.response.y
+    if family == "binomial":  # the loop reports a training part of one class
+        positives = weights @ y
         exact &= (positives > 0) & (positives < weights.sum(axis=1))
-    link = times(fit.basis.x[test], coefficients)
+    link = times(fit.x[test], coefficients)
     return link, exact, int((separated & exact).sum())

@@ -11,51 +11,36 @@ from helpers._internal.predictions import Predictions, Response
 from helpers._internal.scores.named import Score, named_scores
 
 Loss = Callable[[Any, Any], float]
-TITLES = {
-    "mse": "Mean squared error",
-    "error_rate": "Error rate",
-    "deviance": "Mean deviance",
-    "<lambda>": "Loss",
-}
+TITLES = {"mse": "Mean squared error", "error_rate": "Error rate", "<lambda>": "Loss"}
 # Functions whose needs are known, by package and name, and the scores that they are.
-KNOWN = {
-    ("helpers", "mse"): "mse",
-    ("helpers", "error_rate"): "error_rate",
-    ("sklearn", "log_loss"): "log_loss",
-    ("sklearn", "brier_score_loss"): "brier",
-}
-INSTEAD = (
-    'Leave it out, and ask the result for a score by name: .score("auc"), .score("rmse")'
-    ' or .score("r2"). That also takes scikit-learn\'s scorers.'
-)
+KNOWN = {("helpers", "mse"): "mse", ("helpers", "error_rate"): "error_rate"}
+KNOWN |= {("sklearn", "log_loss"): "log_loss", ("sklearn", "brier_score_loss"): "brier"}
 
 
-def as_score(loss: Loss | None, response: Response) -> tuple[str, Score]:
+def as_score(loss: Any, response: Response) -> tuple[str, Score]:
     """Return the title of a loss, and the score that computes it."""
     ours = named_scores(response)
-    if loss is None:
-        name = "deviance" if response.family == "poisson" else next(iter(ours))
-        return TITLES[name], ours[name]
-    if not callable(loss):
-        raise TypeError(f"loss must be a function like mse, not {loss!r}. {INSTEAD}")
-    name = getattr(loss, "__name__", "loss")
-    known = KNOWN.get((str(getattr(loss, "__module__", "")).split(".")[0], name))
-    if known in ours:
+    if loss is None and response.family == "poisson":
+        return "Mean deviance", ours["deviance"]
+    name = next(iter(ours)) if loss is None else getattr(loss, "__name__", "loss")
+    package = str(getattr(loss, "__module__", "helpers")).split(".")[0]
+    if (known := KNOWN.get((package, name))) in ours:
         return TITLES.get(name, name), ours[known]
     try:
         with warnings.catch_warnings(action="ignore"):
             fault = _fault(loss, response)
     except Exception as error:
-        fault = f"failed on a trial with a few made-up predictions: {error}"
+        fault = f"failed on a few made-up predictions ({error})"
     if fault:
-        raise ValueError(f"this loss {fault}.\n{INSTEAD}")
+        raise ValueError(
+            f"loss must be a function like mse, but this one {fault}.\n"
+            'Leave it out, and ask the result for .score("auc"), .score("rmse") or another.'
+        )
 
     def compute(sets: Predictions) -> Any:
         if response.family == "binomial":
-            pairs = zip(sets.observed.astype(int), sets.probability)
-        else:
-            pairs = zip(*map(response.as_written, [sets.observed, sets.predicted]))
-        return [loss(y, prediction) for y, prediction in pairs]
+            return [*map(loss, sets.observed.astype(int), sets.probability)]
+        return [*map(loss, *map(response.as_written, [sets.observed, sets.predicted]))]
 
     return TITLES.get(name, name), Score(compute, "a loss that is defined for every row")
 

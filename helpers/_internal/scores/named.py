@@ -8,9 +8,8 @@ import numpy as np
 
 from helpers._internal.checks import Floats
 from helpers._internal.formulas.design import Matrix
-from helpers._internal.models.fit import Fit
-from helpers._internal.models.newton import FAMILIES
-from helpers._internal.predictions import Predictions, Response
+from helpers._internal.models.newton import FAMILIES, regress
+from helpers._internal.predictions import HeldOut, Predictions, Response, alike
 
 EPSILON = np.finfo(float).eps  # no probability counts as less, as in scikit-learn
 
@@ -21,6 +20,19 @@ class Score(NamedTuple):
     compute: Callable[[Predictions], Any]
     needs: str = "finite predictions"
     ranks_rows: bool = False
+
+    @np.errstate(all="ignore")
+    def of_parts(self, name: str, held_out: HeldOut, edges: Any) -> Floats:
+        """Score each run of predictions between edges by itself."""
+        values = np.empty(len(edges) - 1)
+        for numbers, places in alike(edges, per_row=4, per_run=0):
+            values[numbers] = self.compute(held_out.sets(places, len(numbers)))
+        if undefined := np.isnan(values).sum():
+            raise ValueError(
+                f"{name} is undefined in {undefined:,} of {len(values):,} sets of "
+                f"predictions. It needs {self.needs}."
+            )
+        return values
 
 
 def _mse(sets: Predictions) -> Any:
@@ -41,16 +53,14 @@ def _poisson_deviance(sets: Predictions) -> Any:
 
 def _by_class(sets: Predictions, values: Floats) -> list[tuple[Any, Floats]]:
     """Set each class against the rest. Of two classes, the last tells the whole story."""
-    if values.ndim == 2:
-        return [(sets.observed == 1, values)]
-    return [(sets.observed == code, own) for code, own in enumerate(values)]
+    each = [(1, values)] if values.ndim == 2 else enumerate(values)
+    return [(sets.observed == code, own) for code, own in each]
 
 
 def _log_loss(sets: Predictions) -> Any:
-    classes = _by_class(sets, sets.probability)
-    if len(classes) == 1:
-        classes.append((sets.observed == 0, 1 - sets.probability))
-    given_to_the_truth = sum(y * chance for y, chance in classes)
+    p = sets.probability
+    both = np.stack([1 - p, p]) if p.ndim == 2 else p
+    given_to_the_truth = sum(y * chance for y, chance in _by_class(sets, both))
     return -np.log(np.clip(given_to_the_truth, EPSILON, 1 - EPSILON)).mean(axis=1)
 
 
@@ -61,32 +71,31 @@ def _brier(sets: Predictions) -> Any:
 def _auc(sets: Predictions) -> Any:
     from scipy.stats import rankdata
 
-    def one(y: Any, values: Floats) -> Any:
+    decision, areas = sets.outputs.get("decision"), []
+    for y, own in _by_class(sets, sets.probability if decision is None else decision):
         positives, negatives = y.sum(axis=1), (~y).sum(axis=1)
-        wins = np.vecdot(rankdata(values, axis=1), y) - positives * (positives + 1) / 2
-        return wins / (positives * negatives)
-
-    values = sets.outputs.get("decision")
-    values = sets.probability if values is None else values
-    return np.mean([one(*pair) for pair in _by_class(sets, values)], axis=0)
+        wins = np.vecdot(rankdata(own, axis=1), y) - positives * (positives + 1) / 2
+        areas.append(wins / (positives * negatives))
+    return np.mean(areas, axis=0)
 
 
-def _slopes(observed: Floats, means: Floats, family: str) -> Floats:
-    """Regress each set of observed values on the link of its predictions."""
+def _slope(observed: Floats, means: Floats, family: str) -> float:
+    """Regress the observed values on the link of their predictions."""
     links = means if family == "gaussian" else FAMILIES[family].link(means)
-    slopes = np.full(len(links), np.nan)
-    for i in np.flatnonzero(np.isfinite(links).all(axis=1)):
-        matrix = Matrix([np.ones_like(links[i]), links[i]], ["level", "slope"], True)
-        with suppress(ValueError):
-            fit = Fit(matrix, observed[i].astype(float), family)
-            if not fit.separated and not fit.basis.redundant:
-                slopes[i] = fit.in_columns(fit.coefficients)[1]
-    return slopes
+    matrix = Matrix([np.ones_like(links), links], ["level", "slope"], True)
+    with suppress(ValueError):
+        fit = regress(matrix, observed.astype(float), family)
+        if not fit.separated and not fit.redundant:
+            return float(fit.in_columns(fit.coefficients)[1])
+    return np.nan
 
 
-def _slope_for_classes(sets: Predictions) -> Any:
-    classes = _by_class(sets, sets.probability.clip(EPSILON, 1 - EPSILON))
-    return np.mean([_slopes(y, chance, "binomial") for y, chance in classes], axis=0)
+def _slopes(sets: Predictions) -> Any:
+    pairs, family = [(sets.observed, sets.predicted)], sets.response.family
+    if sets.response.classes is not None:
+        pairs = _by_class(sets, sets.probability.clip(EPSILON, 1 - EPSILON))
+        family = "binomial"
+    return np.mean([[_slope(*one, family) for one in zip(*pair)] for pair in pairs], axis=0)
 
 
 FOR_NUMBERS = {
@@ -95,10 +104,7 @@ FOR_NUMBERS = {
     "mae": Score(lambda sets: abs(sets.observed - sets.predicted).mean(axis=1)),
     "r2": Score(_r2, "observed values that vary"),
     "deviance": Score(_mse),
-    "calibration_slope": Score(
-        lambda sets: _slopes(sets.observed, sets.predicted, sets.response.family),
-        "predictions that vary, and for counts are positive",
-    ),
+    "calibration_slope": Score(_slopes, "predictions that vary; for counts, positive ones"),
 }
 FOR_COUNTS = FOR_NUMBERS | {
     "deviance": Score(_poisson_deviance, "positive predictions; otherwise pass loss=mse")
@@ -109,9 +115,7 @@ FOR_CLASSES = {
     "deviance": Score(lambda sets: 2 * _log_loss(sets)),
     "brier": Score(_brier),
     "auc": Score(_auc, "every class in each test part: use strata=, or fewer folds", True),
-    "calibration_slope": Score(
-        _slope_for_classes, "probabilities that vary, and do not separate the classes"
-    ),
+    "calibration_slope": Score(_slopes, "varied probabilities, where the classes overlap"),
 }
 
 

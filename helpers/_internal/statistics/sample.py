@@ -10,11 +10,11 @@ import pandas as pd
 from helpers._internal.checks import Positions
 from helpers._internal.draws.schemes import Scheme
 
+PANDAS = pd.DataFrame | pd.Series | pd.Index | pd.Categorical
 TWO_SAMPLES = (
     "To compare samples, stack them in one table with a column that says which is which, "
     'and call bootstrap(table, statistic, strata="sample").'
 )
-_fresh = np.frompyfunc(copy.deepcopy, 1, 1)
 
 
 def check_data(data: Any) -> None:
@@ -30,71 +30,36 @@ class Sample:
     """``take`` gives a resample of the same kind as the data, which nothing else shares."""
 
     def __init__(self, data: Any, scheme: Scheme, vectorized: bool) -> None:
-        self.scheme, self._vectorized = scheme, vectorized
+        self.scheme, self.vectorized = scheme, vectorized
         # Clusters make resamples of unequal sizes, which cannot share an array.
-        self.stacked = vectorized and scheme.clusters is None
-        kinds = (pd.DataFrame, pd.Series, pd.Index, pd.Categorical, list, tuple)
-        own_kind = isinstance(data, kinds) and not self.stacked
+        self.stacked = vectorized and not self.scheme.members
+        self._kind = np.ndarray if self.stacked else type(data)
+        data = np.fromiter(data, object) if issubclass(self._kind, list | tuple) else data
         # A copy, because the jackknife may be asked for after the caller's data change.
-        self._data: Any = (
-            copy.copy(data) if own_kind else np.array(data, order="C", subok=True)
-        )
-        self.indexed = isinstance(self._data, pd.DataFrame | pd.Series)
+        own_kind = issubclass(self._kind, PANDAS)
+        self.data: Any = data.copy() if own_kind else np.array(data, order="C", subok=True)
         # Small batches of a slow statistic keep the progress bar moving.
-        self.width = max(getattr(self._data, "size", scheme.n), 0 if self.stacked else 4000)
-        self._nested = []
-        # Columns whose every label lies in one group, by place, with the labels' codes.
-        self.within_groups: dict[int, Positions] = {}
-        self.renumbered: set[int] = set()
-        if isinstance(self._data, pd.DataFrame):
-            for j, (_, column) in enumerate(self._data.items()):
-                if _holds_containers(column):
-                    self._nested.append(j)
-                elif scheme.clusters is not None:
-                    self._note_labels(j, column, scheme.clusters)
-        elif _holds_containers(self._data):
-            self._nested = [0]
-
-    def _note_labels(self, j: int, column: "pd.Series[Any]", clusters: Positions) -> None:
-        codes, levels = pd.factorize(column)
-        if codes.min() == 0 and np.array_equal(column, self.scheme.groups):
-            self.renumbered.add(j)
-        elif len(levels) == len(column) and column.dtype.kind == "f":
-            return  # measurements
-        if codes.min() == 0 and len({*zip(codes, clusters)}) == len(levels):
-            self.within_groups[j] = codes
+        self.width = max(self.data.size, 0 if self.stacked else 4000)
+        self.table = isinstance(self.data, pd.DataFrame)
+        columns = [column for _, column in data.items()] if self.table else [self.data]
+        cells = (cell for c in columns if c.dtype == "O" for cell in np.ravel(c))
+        self._nested = not all(map(pd.api.types.is_scalar, cells))
+        self.identifiers: dict[int, Positions] = {}  # the codes of some columns, by place
 
     def take(self, units: Positions, own_labels: bool = False) -> Any:
         """Return these units. Repeated labels would be confused, so they are renumbered."""
-        data, rows = self._data, self.scheme.rows(units)
-        if isinstance(data, list | tuple):
-            items = [data[row] for row in rows.tolist()]
-            sample: Any = type(data)(map(copy.deepcopy, items) if self._nested else items)
-        else:
-            sample = data.take(rows, axis=0)
-            if isinstance(sample, pd.DataFrame):
-                for j in self._nested:
-                    sample.isetitem(j, _fresh(sample.iloc[:, j]))
-            elif self._nested:
-                sample = _fresh(sample)
-        if self.indexed and not own_labels:
+        members = [self.scheme.members[u] for u in units] if self.scheme.members else []
+        rows = np.concatenate(members) if members else units
+        sample = self.data.take(rows, axis=0)
+        if self._nested:
+            sample = sample.apply(_fresh) if self.table else _fresh(sample)
+        if isinstance(sample, pd.DataFrame | pd.Series) and not own_labels:
             sample.index = pd.RangeIndex(len(rows))
-            for j in self.renumbered:
-                sizes = [len(self.scheme.members[unit]) for unit in units.tolist()]
-                copies = self.scheme.n * np.repeat(np.arange(len(units)), sizes)
-                sample.isetitem(j, pd.factorize(copies + self.within_groups[j][rows])[0])
-        return np.asarray(sample)[None] if self._vectorized and not self.stacked else sample
-
-    def relabelled(self, j: int) -> Any:
-        """Return the data with arbitrary numbers in place of one column's labels."""
-        data = self._data.copy()
-        numbers = np.random.default_rng(0).permutation(10 * self.scheme.n)
-        data.isetitem(j, numbers[self.within_groups[j]])
-        return np.asarray(data)[None] if self._vectorized else data
+            for j, codes in self.identifiers.items():
+                copies = np.repeat(np.arange(len(units)), [*map(len, members)])
+                sample.isetitem(j, pd.factorize(copies * len(codes) + codes[rows])[0])
+        return self._kind(sample) if issubclass(self._kind, list | tuple) else sample
 
 
-def _holds_containers(values: Any) -> bool:
-    if getattr(values, "dtype", object) != object:  # noqa: E721
-        return False
-    items = values.flat if isinstance(values, np.ndarray) else values
-    return not all(map(pd.api.types.is_scalar, items))
+def _fresh(values: Any) -> Any:
+    return np.frompyfunc(copy.deepcopy, 1, 1)(values) if values.dtype == "O" else values
