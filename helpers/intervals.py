@@ -31,7 +31,11 @@ def percentile(replicates: Floats, tails: Floats) -> Floats:
             f"on the most extreme of them. Use at least {needed:,}.",
             stacklevel=5,
         )
-    return np.quantile(replicates, tails)
+    with np.errstate(invalid="ignore"):
+        ends = np.quantile(replicates, tails)
+    # Nothing lies part of the way to an infinite replicate: that end is infinite too.
+    lower, higher = (np.quantile(replicates, tails, method=m) for m in ("lower", "higher"))
+    return np.select([np.isinf(lower), np.isinf(higher)], [lower, higher], ends)
 
 
 def basic(estimate: float, replicates: Floats, tails: Floats) -> Floats:
@@ -58,7 +62,8 @@ def studentized(
 
 def bca(estimate: float, replicates: Floats, tails: Floats, influence: Floats) -> Floats:
     """The percentile interval, with its tails moved to correct for bias and skew."""
-    close = 1e-9 * replicates.std()  # a tie counts as half, even if rounding hides it
+    # A tie counts as half, even if rounding hides it.
+    close = 1e-9 * replicates[np.isfinite(replicates)].std()
     below = np.mean(replicates < estimate - close) / 2
     below += np.mean(replicates <= estimate + close) / 2
     if not np.isfinite(influence).all():

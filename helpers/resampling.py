@@ -21,7 +21,7 @@ from helpers._internal.models.coefficients import Regression, counts
 from helpers._internal.models.model import Model
 from helpers._internal.models.shortcuts import predict_all
 from helpers._internal.pace import Later, batches, progress, share
-from helpers._internal.predictions import HeldOut, Predicted
+from helpers._internal.predictions import HeldOut
 from helpers._internal.scores.finding import find_scores
 from helpers._internal.statistics import trials
 from helpers._internal.statistics.sample import Sample, check_data
@@ -106,7 +106,7 @@ def bootstrap(
         if not trials.repeatable(main):
             raise ValueError(
                 "the statistic no longer gives the same value. If it is random, seed it. "
-                "If it reads a variable that has changed since, run bootstrap again."
+                "If it reads a loop's variable, fix its value, as in lambda s, q=q: ..."
             )
         return scheme.jackknife(recompute(main, scheme.jackknife_samples(sample.width)))
 
@@ -228,12 +228,12 @@ def optimism(
     model = Model(formula, data, family, estimator)
     scores, n, source = find_scores(metrics, model.response), model.n, generator(rng)
 
-    def loop(splits: Iterator[Split], numbers: Iterator[int]) -> Iterator[Predicted | None]:
+    def loop(splits: Iterator[Split], numbers: Iterator[int]) -> Iterator[Any]:
         for resample, every_row in splits:
             try:
                 yield model.fit(resample, next(numbers))(every_row)
-            except ValueError:  # it missed a class or a rare level
-                yield None
+            except ValueError as error:  # as when it misses a class or a rare level
+                yield error
 
     @np.errstate(all="ignore")
     def score(refits: HeldOut, rows: Positions) -> pd.DataFrame:
@@ -246,7 +246,7 @@ def optimism(
     fitted = HeldOut(model.response, Splits(everyone, edges=[0, n]))
     fitted.store(everyone, *model.fit(everyone, 0)(everyone))
     apparent = {name: one.of_parts(name, fitted, [0, n])[0] for name, one in scores.items()}
-    gaps, n_separated = [], 0
+    gaps, n_separated, failure = [], 0, ""
     for size in _batch_sizes(n_resamples, n // 4, len(scores)):
         resamples = source.integers(n, size=(size, n))
         all_rows = np.tile(everyone, (size, 1))
@@ -254,10 +254,11 @@ def optimism(
         splits.trains_on_the_rest = False
         refits = predict_all(model, splits, loop, n_jobs)
         n_separated += refits.n_separated
+        failure = failure or refits.failure
         if not refits.waiting.all():
             gaps.append(score(refits, resamples) - score(refits, all_rows))
     warn_of_separation(n_separated)
-    return optimism_table(pd.Series(apparent), gaps, n_resamples)
+    return optimism_table(pd.Series(apparent), gaps, n_resamples, failure)
 
 
 def _batch_sizes(n_resamples: int, width: int, n_values: int) -> Iterator[int]:

@@ -11,6 +11,7 @@ from helpers._internal.checks import Floats, check_choice
 from helpers._internal.pace import Later
 
 METHODS = ["normal", "percentile", "basic", "bca", "studentized", "t"]
+UNBOUNDED = np.array([-np.inf, np.inf])
 
 
 class Interval(NamedTuple):
@@ -21,7 +22,8 @@ class Interval(NamedTuple):
 
     def __repr__(self) -> str:
         # A narrow interval far from zero needs more digits to show its width.
-        narrowness = abs(self.low) / (self.high - self.low) if self.high > self.low else 0
+        width = self.high - self.low
+        narrowness = abs(self.low) / width if 0 < width < np.inf else 0
         digits = max(4, len(str(int(narrowness))) + 2)
         return f"Interval(low={self.low:#.{digits}g}, high={self.high:#.{digits}g})"
 
@@ -54,8 +56,7 @@ class Bootstrap:
         # ``of`` is the Statistic or the Regression that was resampled.
         self._estimate, self._names, self._single = of.estimate, of.names, of.single
         self.default_method, self._jackknife, self._errors = default, jackknife, errors
-        self._infinite = np.isinf(replicates).mean(axis=0)
-        self._defined = np.isfinite(replicates)
+        self._raw, self._defined = replicates, np.isfinite(replicates)
         self._columns = [own[kept] for own, kept in zip(replicates.T, self._defined.T)]
         self.n_undefined = int((~self._defined.all(axis=1)).sum())
         enough = min(map(len, self._columns)) >= 2
@@ -90,11 +91,6 @@ class Bootstrap:
         if not isinstance(level, float | np.floating) or not 0 < level < 1:
             raise ValueError(f"level must lie between 0 and 1, like 0.95, not {level!r}.")
         tails = np.array([1 - level, 1 + level]) / 2
-        if (share := self._infinite.min()) >= tails[0]:
-            raise ValueError(
-                f"{share:.0%} of the replicates are infinite, so the interval has "
-                "no finite end. Bootstrap a bounded statistic, or fit a simpler model."
-            )
         ends = [self._ends(j, method, tails) for j in range(len(self._estimate))]
         if self._single:
             return Interval(*ends[0].tolist())
@@ -102,10 +98,11 @@ class Bootstrap:
 
     def _ends(self, j: int, method: str, tails: Floats) -> Any:
         estimate, replicates = self._estimate[j], self._columns[j]
-        if self._infinite[j] >= tails[0]:  # this value alone has no bounds
-            return np.array([-np.inf, np.inf])
+        ranked = self._raw[:, j][~np.isnan(self._raw[:, j])]  # infinite ones have a rank
         if method == "percentile":
-            return intervals.percentile(replicates, tails)
+            return intervals.percentile(ranked, tails)
+        if np.isinf(ranked).mean() >= tails[0]:  # no correction can be measured
+            return intervals.percentile(ranked, tails) if method == "bca" else UNBOUNDED
         if method in ("normal", "basic"):
             return getattr(intervals, method)(estimate, replicates, tails)
         if method == "studentized":
@@ -121,7 +118,7 @@ class Bootstrap:
             )
         influence, shortfall, freedom = self._jackknife.value
         if method == "bca":
-            return intervals.bca(estimate, replicates, tails, influence[:, j])
+            return intervals.bca(estimate, ranked, tails, influence[:, j])
         return intervals.student(estimate, replicates, tails, shortfall[j], freedom[j])
 
     def plot(self, ax: Any = None, name: Any = None) -> Any:
@@ -148,16 +145,16 @@ class Bootstrap:
         return f"Bootstrap of {len(self._defined):,} resamples{undefined}\n{text}"
 
 
-def optimism_table(apparent: Any, gaps: list[pd.DataFrame], total: int) -> pd.DataFrame:
+def optimism_table(apparent: Any, gaps: list[Any], total: int, cause: str) -> pd.DataFrame:
     """Average each score's gaps, over the resamples in which it is defined."""
     each = pd.concat(gaps) if gaps else pd.DataFrame(columns=apparent.index)
     for name, kept in each.count().items():
-        _report_lost(str(name), total - kept, total, enough=kept >= total / 2)
+        _report_lost(str(name), total - kept, total, kept >= total / 2, cause)
     table = pd.DataFrame({"apparent": apparent, "optimism": each.mean()})
     return table.assign(corrected=apparent - each.mean())
 
 
-def _report_lost(name: str, lost: int, total: int, enough: bool, cause: str = "") -> None:
+def _report_lost(name: str, lost: int, total: int, enough: bool, cause: str) -> None:
     count = (
         f"{name} is undefined in {lost:,} of {total:,} resamples, as when they miss a rare "
         f"level, separate the classes or divide by zero.{cause}"
@@ -165,4 +162,4 @@ def _report_lost(name: str, lost: int, total: int, enough: bool, cause: str = ""
     if not enough:
         raise ValueError(f"{count} Too few are left. Merge rare levels, or simplify.")
     if lost:
-        warnings.warn(f"{count} The results describe only the others.", stacklevel=4)
+        warnings.warn(f"{count} Averages describe only the others.", stacklevel=4)

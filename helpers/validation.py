@@ -135,7 +135,7 @@ def compare(
         if not same_response or first.loss_name != result.loss_name:
             raise ValueError(
                 f"{next(iter(results))!r} and {name!r} cannot be ranked. Give them the "
-                "same response, and let both or neither predict classes."
+                'same response. Beside a classifier, a regression needs family="binomial".'
             )
     warn_of_separation(sum(result.n_separated for result in results.values()))
     return Comparison(results)

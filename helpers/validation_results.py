@@ -26,7 +26,7 @@ class CrossValidation:
         The pooled loss in each repeat.
     positive_class
         Of two classes, the one whose probability is kept: the one that sorts last, such
-        as ``"Yes"``, ``True`` or 1.
+        as ``"Yes"``, ``True`` or 1, or the last category of a Categorical.
     n_separated : int
         How many logistic or Poisson fits had no finite best coefficients, as when the
         predictors separate the classes. A tiny ridge settles those.
@@ -49,7 +49,7 @@ class CrossValidation:
         For numbers there are ``"mse"``, ``"rmse"``, ``"mae"`` and ``"r2"``; for classes,
         ``"error_rate"``, ``"log_loss"``, ``"brier"`` and ``"auc"``; and for both,
         ``"deviance"`` and ``"calibration_slope"``. scikit-learn's scorers and their names
-        work too.
+        work too. For numbers, deviance is the squared error unless the family is Poisson.
 
         A score is computed on all the predictions of each repeat, and then averaged. One
         that ranks rows, such as AUC, is averaged over the splits instead.
@@ -113,8 +113,10 @@ class Comparison:
 
     def __init__(self, results: dict[Hashable, CrossValidation]) -> None:
         self.results = results
-        self.errors = pd.Series({key: r.error for key, r in results.items()}, name="error")
-        self.n_separated = pd.Series({name: r.n_separated for name, r in results.items()})
+        # Among numbers, pandas would turn a name of None, as in max_depth=None, into NaN.
+        names = pd.Index(list(results), dtype=object if None in results else None)
+        self.errors = pd.Series([r.error for r in results.values()], names, name="error")
+        self.n_separated = pd.Series([r.n_separated for r in results.values()], names)
         self._loss_name = next(iter(results.values())).loss_name
 
     def score(self, metric: Any) -> Any:
@@ -146,8 +148,8 @@ class Comparison:
     def to_frame(self, by: str = "split") -> pd.DataFrame:
         """Return a column of errors for each model, with a row by "split" or "repeat"."""
         check_choice("by", by, ["split", "repeat"])
-        errors = {name: getattr(r, f"{by}_errors") for name, r in self.results.items()}
-        return pd.DataFrame(errors).rename_axis(index=by)
+        errors = np.transpose([getattr(r, f"{by}_errors") for r in self.results.values()])
+        return pd.DataFrame(errors, columns=self.errors.index).rename_axis(index=by)
 
     def plot(self, ax: Any = None) -> Any:
         """Plot each model's error, over a faint line for each of the first 20 repeats."""

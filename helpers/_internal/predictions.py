@@ -56,7 +56,7 @@ class HeldOut:
         check_memory(width * len(splits.tested), f"{len(splits.tested):,} predictions")
         self.response, self.splits, self.n_separated = response, splits, 0
         self.outputs: Outputs = {}
-        self.waiting = np.ones(len(splits), dtype=bool)
+        self.waiting, self.failure = np.ones(len(splits), dtype=bool), ""
 
     def store(self, places: Positions | slice, outputs: Outputs, n_separated: int) -> None:
         """Keep the outputs for these places in ``splits.tested``."""

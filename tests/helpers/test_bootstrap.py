@@ -87,14 +87,19 @@ def test_index_labels_cannot_mislead():
         h.bootstrap(AUTO["mpg"], lambda mpg: mpg.corr(AUTO["weight"]))
 
 
-def test_a_failure_is_quoted_and_an_infinite_end_refused():
+def test_a_failure_is_quoted_and_an_infinite_replicate_keeps_its_rank():
     rare = pd.DataFrame({"x": [1.0, 2, 3, 4], "g": list("aaab")})
     with pytest.warns(UserWarning, match="KeyError"):
         h.bootstrap(rare, lambda s: s.groupby("g")["x"].mean()["b"], 30, rng=0)
     with pytest.warns(UserWarning, match="undefined"), np.errstate(divide="ignore"):
         odds = h.bootstrap(np.arange(10) < 8, lambda s: s.sum() / (~s).sum(), 500, rng=0)
-    with pytest.raises(ValueError, match="no finite end"):
-        odds.interval("percentile")
+    wins = (np.random.default_rng(0).integers(10, size=(500, 10)) < 8).sum(axis=1)
+    for level in [0.5, 0.95]:
+        low, high = np.quantile(wins, [0.5 - level / 2, 0.5 + level / 2])
+        expected = [low / (10 - low), high / (10 - high) if high < 10 else np.inf]
+        assert_allclose(odds.interval("percentile", level), expected)
+    assert odds.interval() == odds.interval("percentile")
+    assert repr(odds.interval("normal")) == "Interval(low=-inf, high=inf)"
 
 
 def test_a_narrow_interval_shows_its_width():

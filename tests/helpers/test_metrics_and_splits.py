@@ -24,6 +24,10 @@ def test_values_are_paired_by_position():
     assert h.error_rate([True, False], [1.0, 0.0]) == 0
 
 
+def test_long_numbers_as_labels_are_not_rounded():
+    assert h.error_rate([2**60, 2**60 + 1], [2**60, 2**60]) == 0.5
+
+
 def test_small_integers_do_not_wrap_around():
     assert h.mse(np.uint8([0]), np.uint8([200])) == 40_000
 

@@ -12,8 +12,10 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from scipy import stats
 from sklearn.ensemble import RandomForestRegressor
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import brier_score_loss, roc_auc_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 import helpers as h
 from helpers._internal import pace
@@ -194,6 +196,40 @@ def test_a_separated_level_spoils_only_its_own_coefficient():
             assert_allclose(found[theirs.index], theirs.where(abs(theirs) < 12), atol=1e-4)
     assert np.isinf(ours.interval("normal")["high"]).sum() >= 1
     assert np.isfinite(ours.interval("normal").loc["age"]).all()
+
+
+@pytest.mark.filterwarnings("ignore:.*undefined")
+@pytest.mark.parametrize("sign", [1, -1])
+def test_separation_on_one_side_leaves_the_other_end_finite(sign):
+    treated, cured = np.repeat([1, 0], 30), np.repeat([1, 0, 1, 0], [28, 2, 10, 20])
+    data = pd.DataFrame({"t": sign * treated, "y": cured})
+    ours = h.bootstrap_coefficients("y ~ t", data, 1000, family="binomial", rng=1)
+    cells = (2 * treated + cured)[np.random.default_rng(1).integers(60, size=(1000, 60))]
+    a, b, c, d = ((cells == cell).sum(axis=1) for cell in range(4))
+    with np.errstate(divide="ignore"):
+        low = np.quantile(np.log(a * d / (b * c)).clip(max=99), 0.025)
+    for method in ["percentile", None]:
+        assert_allclose(sorted(sign * ours.interval(method).loc["t"]), [low, np.inf], 1e-6)
+
+
+def test_a_copy_of_the_groups_column_keeps_its_values():
+    def trend(d):
+        return np.polyfit(d["when"], d["mpg"], 1)[0]
+
+    ours = h.bootstrap(AUTO.eval("when = year"), trend, 30, groups="year", rng=0)
+    line = h.bootstrap_coefficients("mpg ~ year", AUTO, 30, groups="year", rng=0)
+    assert_allclose(ours.replicates, line.replicates["year"])
+
+
+def test_optimism_quotes_why_the_refits_failed():
+    def refuse_copies(x):
+        if len(np.unique(x)) < len(x):
+            raise ValueError("no ties, please")
+        return x
+
+    model = make_pipeline(FunctionTransformer(refuse_copies), LinearRegression())
+    with pytest.raises(ValueError, match="no ties, please"):
+        h.optimism("gaussian ~ x", DATA, "mse", 4, estimator=model, rng=0)
 
 
 def test_the_wild_bootstrap_gives_each_group_one_sign():

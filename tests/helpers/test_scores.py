@@ -1,6 +1,7 @@
 """Scores from stored predictions, losses, and the learners that make the predictions."""
 
 import pickle
+import re
 import tracemalloc
 from functools import partial
 
@@ -132,6 +133,32 @@ def test_scores_for_three_classes(order):
     auc = selection.cross_val_score(LDA, x, y, cv=folds, scoring="roc_auc_ovr").mean()
     assert_allclose(result.score(["auc", "roc_auc_ovr"]), auc)
     assert_allclose(result.predictions.sort_values("row")["probability_setosa"], p[:, 0])
+
+
+@pytest.mark.parametrize("response", ["cylinders", "I(2 + 5 * (mpg > 25))"])
+def test_a_distance_between_classes_uses_their_values(response):
+    result = h.cross_validate(f"{response} ~ weight", AUTO, FOLDS, estimator=LDA)
+    names = [name for name in metrics.get_scorer_names() if "neg_" in name]
+    names = [name for name in names if not re.search("brier|log_loss|likelihood", name)]
+    for name in [*names, "explained_variance", "d2_absolute_error_score"]:
+        assert result.score(name) == result.score(metrics.get_scorer(name))
+    assert -result.score("neg_mean_squared_error") == pooled(result, h.mse)
+
+
+@pytest.mark.parametrize("estimator", [LDA, RidgeClassifier()])
+@pytest.mark.parametrize("edges", [[0, 25, 50], [0, 18, 28, 50]])
+def test_a_scorer_object_takes_categories_in_any_order(estimator, edges):
+    names = ["poor", "fair", "good"][: len(edges) - 1]
+    data = AUTO.assign(y=pd.cut(AUTO["mpg"], edges, labels=names))
+    wanted = ["accuracy", "roc_auc"] if len(names) == 2 else ["f1_macro"]
+    wanted += ["neg_log_loss"] * (estimator is LDA)
+    one, other = (
+        h.cross_validate("y ~ weight", table, FOLDS, estimator=estimator).score(
+            [metrics.get_scorer(name) for name in wanted]
+        )
+        for table in (data, data.astype({"y": str}))
+    )
+    assert_allclose(one, other)
 
 
 @pytest.mark.parametrize("terms", ["weight + C(origin)", "bs(weight, df=4)"])
@@ -289,6 +316,17 @@ def test_the_one_standard_error_rule(repeats):
         ("thrifty", {"family": "binomial"}, lambda y, p: 1 - metrics.roc_auc_score(y, p)),
         ("thrifty", {"family": "binomial"}, lambda y, p: np.mean(y != p)),
         ("thrifty", {"family": "binomial"}, metrics.zero_one_loss),
+        *(
+            ("thrifty", {"family": "binomial"}, lambda y, p, f=f: 1 - f(y, p > 0.5))
+            for f in [
+                metrics.f1_score,
+                metrics.jaccard_score,
+                metrics.precision_score,
+                metrics.recall_score,
+                metrics.cohen_kappa_score,
+                metrics.matthews_corrcoef,
+            ]
+        ),
     ],
 )
 def test_what_is_not_a_loss_points_to_score(response, options, loss):
@@ -356,6 +394,10 @@ def classify(splits=FOLDS, **options):
             "infinite",
         ),
         (lambda: classify().score("rmse"), "predicts classes"),
+        (
+            lambda: h.cross_validate("mpg ~ year", AUTO, FOLDS).score("roc_auc"),
+            "predicts numbers",
+        ),
         (lambda: classify(estimator=RidgeClassifier()).score("brier"), "gives none"),
         (lambda: classify(estimator={"a": LDA}), "compare"),
         (

@@ -56,6 +56,8 @@ def loocv(formula, data, **options):
         ("mpg ~ np.add.accumulate(weight)", "other rows"),
         ("mpg ~ I(weight - weight[0])", "other rows"),
         ("mpg ~ lag(weight)", "other rows"),
+        ("mpg ~ horsepower.isin(displacement)", "other rows"),
+        ("mpg ~ np.digitize(weight, bins=weight)", "other rows"),
         ("mpg ~ C(center(weight) > 0)", "other levels"),
         ("mpg ~ Horsepower", "Did you mean 'horsepower'"),
         ("mpg ~ poly(hosepower, 2)", "Did you mean 'horsepower'"),
@@ -90,6 +92,7 @@ def test_bad_formulas(formula, message):
         ("I(horsepower**9)", "I((horsepower / 100)**9)"),
         ("poly(horsepower, 9, raw=True)", "poly(horsepower, 9)"),
         ("poly(`peso año`, 2)", "poly(Q('peso año'), 2)"),
+        ("origin.isin([1, 2])", "np.digitize(origin, [2.5, np.inf])"),
         ("C(origin)/weight", "C(origin) * weight"),
         ("horsepower + I(0.7457 * horsepower)", "horsepower"),
         ("year + poly(year, 2, raw=True)", "poly(year, 2)"),
@@ -347,6 +350,13 @@ def test_an_unseeded_estimator_is_repeatable_and_leaves_global_state_alone():
 def test_bad_options(options, message):
     with pytest.raises((ValueError, TypeError), match=message):
         h.cross_validate("mpg ~ weight", AUTO, FOLDS, **options)
+
+
+def test_a_model_may_be_named_none():
+    forests = {depth: RandomForestRegressor(2, max_depth=depth) for depth in [1, 2, None]}
+    comparison = h.compare("mpg ~ year", AUTO, FOLDS, estimator=forests)
+    assert list(comparison.errors.index) == list(comparison.to_frame()) == [1, 2, None]
+    assert_allclose(comparison.plot().lines[-1].get_xdata(), comparison.errors)
 
 
 def test_plots_show_the_errors():

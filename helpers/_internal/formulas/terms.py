@@ -65,6 +65,11 @@ def _keeps_to_its_row(node: ast.AST) -> bool:
     match node:
         case ast.Call(ast.Name(name)):
             return name in CALLS
+        case ast.Call(ast.Attribute(owner, "isin" | "digitize"), args, keywords):
+            # The values or bins to compare with must not come from a column.
+            given = [*(args[1:] if ast.unparse(owner) == "np" else args), *keywords]
+            inner = (one for part in given for one in ast.walk(part))
+            return all(one.id in CALLS for one in inner if isinstance(one, ast.Name))
         case ast.Attribute(ast.Name("np"), name):
             element_wise = getattr(getattr(np, name, 0), "signature", "no ufunc") is None
             return element_wise or name in NUMPY_BY_ROW

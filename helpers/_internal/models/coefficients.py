@@ -71,10 +71,12 @@ class Regression:
         results = self._errors(weights, found, y) if errors else fit.in_columns(found)
         results[~accurate] = np.nan
         if separated.any():
-            # Often only a rare level runs off. The likelihood is flat in its direction.
+            # Often only a rare level runs off. The likelihood is flat in its direction,
+            # so its variance is many thousand times the usual.
             usual = np.vecdot(self._bread(self.ones, fit.coefficients), fit.to_columns())
             now = np.vecdot(self._bread(weights, found), fit.to_columns())
-            results[separated[:, None] & (abs(now) > 1e4 * usual)] = np.inf
+            flat = separated[:, None] & (abs(now) > 1e4 * usual)
+            results[flat] = np.copysign(np.inf, results[flat])
         for line in np.flatnonzero(~accurate & again):
             # The rows of this resample may need a basis of their own.
             rows = np.flatnonzero(self.for_rows(weights[line]))

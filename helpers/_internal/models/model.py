@@ -73,7 +73,7 @@ def _response(values: "pd.Series[Any]", family: str, classifies: bool) -> Respon
     if pd.api.types.infer_dtype(values) not in NUMBERS:
         raise ValueError(
             f"the response holds labels such as {values[0]!r}, not numbers. "
-            'Pass family="binomial", or a classifier as estimator.'
+            'For two classes, pass family="binomial". More need a classifier.'
         )
     y = values.to_numpy(float, copy=True)
     if family == "poisson" and y.min() < 0:

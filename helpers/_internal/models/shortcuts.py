@@ -22,7 +22,9 @@ def predict_all(model: Model, splits: Splits, loop: Any, n_jobs: int) -> HeldOut
     pairs = ((splits.train[number], splits.test[number]) for number in numbers)
     refits = progress(share(loop, n_jobs, pairs, iter(numbers)), "Refitting", len(numbers))
     for predicted, number in zip(refits, numbers):
-        if predicted is not None:
+        if isinstance(predicted, ValueError):  # a loop may pass over a split
+            held_out.failure = f" One raised {predicted!r}."
+        else:
             held_out.store(slice(*splits.edges[number : number + 2]), *predicted)
             held_out.waiting[number] = False
     return held_out

@@ -9,6 +9,8 @@ from helpers._internal.checks import check_choice, nearest
 from helpers._internal.predictions import Predictions, Response
 from helpers._internal.scores.named import FOR_CLASSES, FOR_NUMBERS, Score, named_scores
 
+# A scorer's repr is the only public account of its metric and of what that is given.
+RANKING = "auc|average_precision|top_k|decision_function"
 FOR_TWO = ["f1", "precision", "recall", "jaccard", "roc_auc"]
 
 
@@ -24,7 +26,8 @@ def _scorer(wanted: Any, response: Response) -> Score:
     from sklearn.metrics import get_scorer, get_scorer_names
 
     ours, classes = named_scores(response), response.classes
-    if str(wanted) in FOR_NUMBERS | FOR_CLASSES:
+    needs_classes = classes is None and re.search(RANKING, repr(wanted))
+    if str(wanted) in FOR_NUMBERS | FOR_CLASSES or needs_classes:
         kind = "numbers" if classes is None else "classes"
         raise ValueError(
             f"{wanted!r} does not suit a model that predicts {kind}. {nearest('', ours)} "
@@ -34,20 +37,20 @@ def _scorer(wanted: Any, response: Response) -> Score:
         check_choice("the score", wanted, [*ours, *get_scorer_names()])
         if wanted in FOR_TWO and classes is not None and len(classes) > 2:
             raise ValueError(f"{wanted!r} is for two classes. Try 'auc' or 'f1_macro'.")
-        classes = None if classes is None else np.arange(len(classes))  # 1 is positive
+        # A name such as "f1" takes 1 as positive. Only distances need the labels' values.
+        if classes is not None and not re.search("error|deviance|variance", wanted):
+            classes = np.arange(len(classes))
     elif not type(wanted).__module__.startswith("sklearn.metrics"):
         raise TypeError(
-            "a score is a name or a scikit-learn scorer, because a bare function does not "
-            f"say whether it needs labels or probabilities. {nearest('', ours)}"
+            f"a score is a name or a scikit-learn scorer, not {wanted!r:.40}. A bare "
+            f"function cannot say if it needs labels or probabilities. {nearest('', ours)}"
         )
-    elif classes is not None and (classes != np.sort(classes)).any():
-        raise ValueError("a scorer object needs categories in alphabetical order.")
-    # A scorer's repr is the only public account of its metric and of what that is given.
     scorer = get_scorer(wanted)
-    ranks_rows = bool(re.search("auc|average_precision|decision_function", repr(scorer)))
+    ranks_rows = bool(re.search(RANKING, repr(scorer)))
     if ranks_rows and "response_method='predict'" in repr(scorer):
         raise ValueError('this scorer would rank hard labels. Ask for "auc" by name.')
     written = response._replace(classes=classes).as_written
+    order: Any = None if classes is None else np.argsort(classes)  # as scorers expect
 
     def compute(sets: Predictions) -> Any:
         # A scorer asks an estimator for predictions. This one is given a set's number.
@@ -56,17 +59,19 @@ def _scorer(wanted: Any, response: Response) -> Score:
 
         def predict_proba(i: int) -> Any:
             chances = sets.probability[..., i, :]
-            return chances.T if chances.ndim == 2 else np.c_[1 - chances, chances]
+            chances = np.stack([1 - chances, chances]) if chances.ndim == 1 else chances
+            return chances[order].T
 
         def decision_function(i: int) -> Any:
-            return sets.outputs["decision"][i]
+            return sets.outputs["decision"][i] * (1 if order[1] == 1 else -1)
 
+        predicted = written(sets.predicted)
         stored = DummyRegressor() if classes is None else DummyClassifier()
-        predicted, stored.classes_ = written(sets.predicted), classes
+        stored.classes_ = None if classes is None else classes[order]
         stored.predict, stored.predict_proba = predict, predict_proba
         stored.decision_function = decision_function if "decision" in sets.outputs else None
         return [
-            np.nan if ranks_rows and len(set(y)) < len(classes) else scorer(stored, i, y)
+            np.nan if ranks_rows and len(set(y)) < len(order) else scorer(stored, i, y)
             for i, y in enumerate(written(sets.observed))
         ]
 

@@ -34,7 +34,7 @@ def as_score(loss: Any, response: Response) -> tuple[str, Score]:
     if fault:
         raise ValueError(
             f"loss must be a function like mse, but this one {fault}.\n"
-            'Leave it out, and ask the result for .score("auc"), .score("rmse") or another.'
+            'Leave it out, and use .score("auc") for classes, say, or .score("rmse").'
         )
 
     def compute(sets: Predictions) -> Any:
@@ -60,23 +60,24 @@ def _fault(loss: Loss, response: Response) -> str:
             raise ValueError("it must return one number, its mean over the rows")
         return float(result)
 
-    tells_apart = len(values) == 1
-    for y in (values, values[::-1]):
-        # The second set has another mix of rows, which a mean over rows cannot notice.
-        others, mistakes = (np.append(v, [v[0], v[0]]) for v in (y, np.roll(y, 1)))
-        right, wrong = on(y, y), on(others, mistakes)
-        both = on(np.append(y, others), np.append(y, mistakes))
-        if wrong < right:
-            return "is higher for better predictions, and lower must be better"
-        mean = np.average([right, wrong], weights=[len(y), len(others)])
-        if not np.isclose(both, mean, rtol=1e-5, atol=0):
-            return "is not a mean over rows, so it would change with the size of the folds"
-        # Numbers in the trial may all be too close for a loss to count a miss.
-        tells_apart |= wrong > right or (wrong == 0 and response.classes is None)
     if labelled and values.tolist() == [0, 1]:
         with suppress(IndexError, TypeError, ValueError):
             sure, unsure = (loss(np.arange(2), np.array([p, 1 - p])) for p in (0.1, 0.3))
             if sure != unsure:
                 return 'can score probabilities: pass family="binomial", or compare with !='
+    tells_apart = len(values) == 1
+    for y in (values, values[::-1]):
+        # Each set has its own uneven mix of rows, which a mean over rows cannot notice.
+        few, many = np.append(y, y[:1]), np.append(y, [y[0], y[0]])
+        mistakes = np.append(np.roll(y, 1), [y[-1], y[-1]])
+        right, wrong = on(few, few), on(many, mistakes)
+        both = on(np.append(few, many), np.append(few, mistakes))
+        if wrong < right:
+            return "is higher for better predictions, and lower must be better"
+        mean = np.average([right, wrong], weights=[len(few), len(many)])
+        if not np.isclose(both, mean, rtol=1e-5, atol=0):
+            return "is not a mean over rows, so it would change with the size of the folds"
+        # Numbers in the trial may all be too close for a loss to count a miss.
+        tells_apart |= wrong > right or (wrong == 0 and response.classes is None)
     gets = "probabilities" if binomial else "labels" if labelled else "numbers"
     return "" if tells_apart else f"gets {gets}, and cannot tell right ones from wrong"

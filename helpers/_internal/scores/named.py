@@ -114,7 +114,7 @@ FOR_CLASSES = {
     "log_loss": Score(_log_loss),
     "deviance": Score(lambda sets: 2 * _log_loss(sets)),
     "brier": Score(_brier),
-    "auc": Score(_auc, "every class in each test part: use strata=, or fewer folds", True),
+    "auc": Score(_auc, "every class in each test part: use few folds and strata=", True),
     "calibration_slope": Score(_slopes, "varied probabilities, where the classes overlap"),
 }
 

@@ -63,11 +63,10 @@ class Statistic:
             flat = values.ndim < 3 and values.size and len(values) == count
             if flat and values.dtype.kind in "biufO":
                 return values.astype(float).reshape(count, -1)
-        each = " for each resample, as in x.mean(axis=1)" * self.sample.vectorized
-        raise ValueError(
-            f"{self.name} must return numbers, one or a flat list{each}, not "
-            f"{result!r:.60}. Of a test, take .statistic. Divide a duration by its unit."
-        )
+        advice = "Flatten a table, take a test's .statistic, or divide out a duration."
+        if self.sample.vectorized:
+            advice = "Give one for each resample, as x.mean(axis=1) does, or a dict."
+        raise ValueError(f"{self.name} must return numbers, not {result!r:.60}. {advice}")
 
     def _by_name(self, named: Mapping[Any, Any], names: list[Any], n: int) -> list[Any]:
         """Match values by name, because value_counts() and the like drop some."""

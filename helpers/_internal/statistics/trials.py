@@ -27,7 +27,8 @@ def find_identifiers(statistic: Statistic) -> None:
                 numbers = np.random.default_rng(0).permutation(10 * scheme.n)
                 relabelled = sample.data.copy()
                 relabelled.isetitem(j, numbers[codes])
-                the_groups = np.array_equal(column, scheme.groups)
+                named = getattr(scheme.groups, "name", None) in (None, column.name)
+                the_groups = named and np.array_equal(column, scheme.groups)
                 if the_groups or _agree(statistic(relabelled)[0], statistic.estimate):
                     sample.identifiers[j] = codes
     statistic.failure = ""
@@ -44,15 +45,17 @@ def check_before(statistic: Statistic) -> None:
                 "itself. They lie along axis 0, and the rows along axis 1."
             )
     elif isinstance(sample.data, pd.DataFrame | pd.Series):
-        labelled, again = (statistic(sample.take(units[::-1], True))[0] for _ in "12")
+        labelled = statistic(sample.take(units[::-1], own_labels=True))[0]
+        again = statistic(sample.take(units[::-1], own_labels=True))[0]
         with suppress(AttributeError, TypeError, ValueError):  # as from .index.year
             plain = statistic.on(units[::-1])
             at_random = not _agree(labelled, again) and np.isfinite(plain).all()
             if at_random or _agree(plain, labelled):
                 return
         raise ValueError(
-            f"{statistic.name} reads the index or the labels of the groups, which each "
-            f"resample renumbers. data.reset_index() makes the index a column. {OUTSIDE}"
+            f"{statistic.name} lines up a column from outside its argument, or reads the "
+            "index or the labels of the groups, which each resample renumbers. Give it "
+            "what it needs as a further column of data, as data.reset_index() does."
         )
 
 
@@ -69,11 +72,14 @@ def check_after(statistic: Statistic, replicates: Floats) -> None:
         return  # too few to judge by
     # A seeded forest also moves a little with the order. What matters is by how much.
     spread = finite.std(axis=0) + 1e-9 * abs(estimate)
-    orders = (statistic.sample.scheme.reorder(source) for _ in range(22))
-    changes = (statistic.on(order) - estimate for order in orders)
-    if all((abs(next(changes)) <= 1e-3 * spread).all() for _ in "12"):
+    reorder = statistic.sample.scheme.reorder
+
+    def changes(count: int) -> Floats:
+        return np.array([statistic.on(reorder(source)) - estimate for _ in range(count)])
+
+    if (abs(changes(2)) <= 1e-3 * spread).all():
         return
-    typical = np.sqrt(np.mean(np.square([*changes]), axis=0))
+    typical = np.sqrt((changes(20) ** 2).mean(axis=0))
     if (typical > 0.6 * spread).any() and repeatable(statistic):
         raise ValueError(
             "the statistic depends on the order of the rows, which resampling destroys. "

@@ -1,6 +1,5 @@
 """Turn whole columns of cells, as people write them, into numbers, dates or text."""
 
-import io
 import re
 from typing import Any
 
@@ -18,9 +17,12 @@ _NUMBER = rf"([$€£₫] ?)?[-−+]?[$€£₫]?({_DIGITS}([eE][-+]?[0-9]+)?|[i
 NUMBER = {p: _NUMBER.replace("T", t).replace("P", f"[{p}]") for p, t in (".,", ",.")}
 NUMERAL = "|".join([*NUMBER.values(), r"[(+]?[$€£]?\d[\d ,]*(\.\d*)?[-)]?"])
 TO_ONES = bytes.maketrans(b"23456789", b"11111111")
-_MONTHS = "jan|ene feb mar apr|abr may jun jul aug|ago sep oct nov dec|dic"
-MONTH = {name: i + 1 for i, both in enumerate(_MONTHS.split()) for name in both.split("|")}
-_PART, _GAP = rf"\d\d?|(?:{'|'.join(MONTH)})[a-z]*", r"(?: de |[-/., ]+)"
+_MONTHS = """january february march april may june july august september october november
+december enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre
+diciembre"""
+# Each name, and each abbreviation of three letters or more.
+MONTH = {m[:k]: i % 12 + 1 for i, m in enumerate(_MONTHS.split()) for k in range(3, 11)}
+_PART, _GAP = rf"\d\d?|{'|'.join(MONTH)}", r"(?: de |[-/., ]+)"
 DATE = (
     rf"(?i)^(?!\d+[ ,]+\d)(\d{{4}}|{_PART}){_GAP}({_PART}){_GAP}(\d{{4}}|\d\d?)"
     r"(?:,?[ T]+(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?)(?: ?([ap])\.? ?m\.?)?"
@@ -104,14 +106,14 @@ def _readings(column: pd.Series, decimal: str | None, dayfirst: bool | None) -> 
 
 
 def _numbers(cells: pd.Series, point: str) -> pd.Series:
-    written = "\n".join(cells.tolist()).replace("−", "-")
+    written = "\n".join(cells.tolist()).replace("−", "-").replace("đ", "₫")
     signs = [sign for sign in "%$€£₫" if sign in written]
     if (signs[1:] or "%" in signs) and written.count(signs[0]) < len(cells):
-        raise Doubt(cells[~cells.str.contains(f"[{signs[0]}]")], f"lacks its {signs[0]}")
+        lacking = [signs[0] not in cell for cell in written.split("\n")]
+        raise Doubt(cells[lacking], f"lacks its {signs[0]}")
     ignored = b"$%' ," if point == "." else b"$%' ."
     digits = written.encode("ascii", "ignore").translate(None, ignored).replace(b",", b".")
-    values = pd.read_csv(io.BytesIO(digits), names=["x"], dtype=float).x.to_numpy()
-    values = values / (100 if "%" in signs else 1)
+    values = np.array(digits.split(), float) / (100 if "%" in signs else 1)
     whole = point not in written and (abs(values) < 2**53).all() and not (values % 1).any()
     return pd.Series(values, cells.index, np.int64 if whole else float)
 
@@ -146,8 +148,10 @@ def _iso(dayfirst: bool, zoned: bool, *parts: str) -> str:
         month, day = day, month
     if len(year) == 2:
         year = ("20" if year < "69" else "19") + year
-    if half:
+    if half and int(hour) <= 12:
         hour = str(int(hour) % 12 + 12 * (half in "pP"))
+    elif half.lower() == "a":
+        return ""
     time = f"{hour:0>2}{minutes or ':00'}{offset or ('Z' if zone else '')}"
-    date = f"{year}-{MONTH.get(month[:3].lower(), month):0>2}-{day:0>2}"
+    date = f"{year}-{MONTH.get(month.lower(), month):0>2}-{day:0>2}"
     return f"{date} {time}" if zoned == bool(zone or offset) else ""

@@ -15,7 +15,10 @@ def in_time_order(table: pd.DataFrame) -> pd.DataFrame:
     dated = [name for name, column in table.items() if _holds_dates(column)]
     if len(dated) > 1 or table.index.nlevels > 1:
         names = dated + [name for name in table.index.names if name]
-        raise ValueError(f"Keep one column of dates and the prices; found {names}.")
+        raise ValueError(
+            f"Keep one column of dates and the prices; found {names}. If one of these "
+            'holds prices, give it a name without a word such as "time" or "year".'
+        )
     if dated:
         table = table.set_index(dated[0])
     elif table.index.dtype.kind in "iuf" and not _holds_dates(table.index.to_series()):
