@@ -55,16 +55,19 @@ class Bootstrap:
     ) -> None:
         # ``of`` is the Statistic or the Regression that was resampled.
         self._estimate, self._names, self._single = of.estimate, of.names, of.single
-        self.default_method, self._jackknife, self._errors = default, jackknife, errors
-        self._raw, self._defined = replicates, np.isfinite(replicates)
-        self._columns = [own[kept] for own, kept in zip(replicates.T, self._defined.T)]
+        self.default_method = default
+        self._jackknife, self._standard_errors = jackknife, errors
+        self._infinite = np.isinf(replicates).mean(axis=0)
+        self._defined = np.isfinite(replicates)
+        self._columns = [column[~np.isnan(column)] for column in replicates.T]
+        finite = [column[np.isfinite(column)] for column in self._columns]
         self.n_undefined = int((~self._defined.all(axis=1)).sum())
-        enough = min(map(len, self._columns)) >= 2
+        enough = min(map(len, finite)) >= 2
         _report_lost("the statistic", self.n_undefined, len(replicates), enough, of.failure)
         self.estimate = self._labelled(of.estimate)
         self.replicates = self._labelled(np.where(self._defined, replicates, np.nan))
-        self.se = self._labelled(np.array([column.std(ddof=1) for column in self._columns]))
-        means = np.array([column.mean() for column in self._columns])
+        self.se = self._labelled(np.array([column.std(ddof=1) for column in finite]))
+        means = np.array([column.mean() for column in finite])
         self.bias = self._labelled(means - of.estimate)
 
     def _labelled(self, values: Floats) -> Any:
@@ -97,20 +100,21 @@ class Bootstrap:
         return pd.DataFrame(ends, index=self._names, columns=["low", "high"])
 
     def _ends(self, j: int, method: str, tails: Floats) -> Any:
-        estimate, replicates = self._estimate[j], self._columns[j]
-        ranked = self._raw[:, j][~np.isnan(self._raw[:, j])]  # infinite ones have a rank
+        estimate, ranked = self._estimate[j], self._columns[j]
+        replicates = ranked[np.isfinite(ranked)]  # an infinite one has only a rank
+        if self._infinite[j] >= tails[0]:  # too many to correct for, or to leave out
+            by_rank = method in ("percentile", "bca") and len(ranked) > len(replicates)
+            return intervals.percentile(ranked, tails) if by_rank else UNBOUNDED
         if method == "percentile":
             return intervals.percentile(ranked, tails)
-        if np.isinf(ranked).mean() >= tails[0]:  # no correction can be measured
-            return intervals.percentile(ranked, tails) if method == "bca" else UNBOUNDED
         if method in ("normal", "basic"):
             return getattr(intervals, method)(estimate, replicates, tails)
         if method == "studentized":
-            se, replicate_ses = self._errors.value
+            se, replicate_ses = self._standard_errors.value
             own = replicate_ses[self._defined[:, j], j]
             return intervals.studentized(estimate, replicates, tails, se[j], own)
         if np.ptp(replicates) <= 4 * np.spacing(abs(estimate)):
-            if any(np.ptp(column) > 0 for column in self._columns) and not self._single:
+            if any(c.min() < c.max() for c in self._columns) and not self._single:
                 return np.array([estimate, estimate])  # such as a count among other values
             raise ValueError(
                 "the statistic is the same in every resample, so its interval would have "
@@ -131,7 +135,8 @@ class Bootstrap:
         name = names[-1] if name is None else name
         check_choice("name", name, names)
         ax, j = ax or plt.subplots()[1], names.index(name)
-        ax.hist(self._columns[j], bins=40, color=SERIES[0], alpha=0.7)
+        finite = self._columns[j][np.isfinite(self._columns[j])]
+        ax.hist(finite, bins=40, color=SERIES[0], alpha=0.7)
         ax.axvline(self._estimate[j], color=TRUTH, linestyle="--", label="Estimate")
         ax.set(xlabel="Statistic" if self._single else name, ylabel="Number of resamples")
         ax.legend()

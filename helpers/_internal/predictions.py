@@ -19,6 +19,7 @@ Predicted = tuple[Outputs, int]  # and how many of the fits behind them were sep
 class Response(NamedTuple):
     """The column to predict. If there are ``classes``, ``y`` holds places among them."""
 
+    name: str
     y: Floats
     family: str
     classes: Any

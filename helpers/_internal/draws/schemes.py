@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,14 @@ from helpers._internal.pace import batches, progress
 
 # Past so many units, the jackknife leaves out sets of them, so its time stays linear.
 JACKKNIFE_UNITS, JACKKNIFE_SETS = 5000, 1000
+
+
+class Jackknife(NamedTuple):
+    """What leaving units out shows about each value of a statistic."""
+
+    influence: Floats  # shaped (n_left_out, n_values)
+    shortfall: Floats  # the factor by which the bootstrap's variance is too small
+    freedom: Floats  # the degrees of freedom of that variance
 
 
 class Scheme:
@@ -90,8 +98,8 @@ class Scheme:
                 np.put_along_axis(units, sets[batch], filling, axis=1)
                 yield units[units >= 0].reshape(len(units), -1)
 
-    def jackknife(self, values: Floats) -> tuple[Floats, Floats, Floats]:
-        """From the values on those samples, find what ``bca`` and ``student`` need."""
+    def jackknife(self, values: Floats) -> Jackknife:
+        """Sum up a statistic's values on those samples, shaped (n_samples, n_values)."""
         strata = np.split(values, np.cumsum([len(sets) for sets in self._left_out])[:-1])
         with np.errstate(invalid="ignore"):
             influence = [part.mean(axis=0) - part for part in strata]
@@ -102,7 +110,7 @@ class Scheme:
         unbiased = shares / shares.sum(axis=0) * sizes / (sizes - 1)
         shortfall = unbiased.sum(axis=0)
         freedom = shortfall**2 / (unbiased**2 / (sizes - 1)).sum(axis=0)
-        return np.concatenate(influence), shortfall, freedom
+        return Jackknife(np.concatenate(influence), shortfall, freedom)
 
 
 def _labels(name: str, given: Any, data: Any) -> tuple[Any, Any]:

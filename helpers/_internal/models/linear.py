@@ -138,14 +138,19 @@ class LeastSquares:
     def cross_products(self, weights: Floats) -> Floats:
         """Return the cross-products of ``rows`` under each line of weights."""
         n, p = self.rows.shape
-        if n * p * p < 2**21 and p <= 20:
-            return np.asarray(weights @ self._pairs).reshape(-1, p, p)
+        if n * p * p < 2**22 and p <= 32:
+            pairs, places = self._pairs  # one matrix product then does them all
+            return np.asarray((weights @ pairs)[:, places])
         pieces = (np.sqrt(weights[:, b, None]) * self.rows[b] for b in batches(n, 16))
         return np.asarray(sum(piece.mT @ piece for piece in pieces))
 
     @cached_property
-    def _pairs(self) -> Floats:
-        return (self.rows[:, :, None] * self.rows[:, None]).reshape(len(self.rows), -1)
+    def _pairs(self) -> tuple[Floats, Positions]:
+        """The product of each pair of columns, and where each stands in a square."""
+        first, second = np.triu_indices(len(self.gram))
+        places = np.empty(self.gram.shape, dtype=int)
+        places[first, second] = places[second, first] = range(len(first))
+        return self.rows[:, first] * self.rows[:, second], places
 
 
 def times(matrices: Floats, vectors: Floats) -> Floats:

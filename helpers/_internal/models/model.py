@@ -27,7 +27,8 @@ class Model:
         if family != "gaussian" and classifies != (family == "binomial"):
             kind = "regressor" if classifies else "classifier"
             raise ValueError(f"family={family!r} needs an estimator that is a {kind}.")
-        self.response = _response(self.design.response, family, classifies)
+        name = table.restore(self.design.formula.response.text)
+        self.response = _response(name, self.design.response, family, classifies)
 
     @cached_property
     def shared_fit(self) -> LeastSquares | None:
@@ -61,7 +62,7 @@ class Model:
         return predict
 
 
-def _response(values: "pd.Series[Any]", family: str, classifies: bool) -> Response:
+def _response(name: str, values: pd.Series, family: str, classifies: bool) -> Response:
     if classifies:
         codes, classes = pd.factorize(values, sort=True)
         if len(classes) < 2 or (family == "binomial" and len(classes) > 2):
@@ -69,13 +70,13 @@ def _response(values: "pd.Series[Any]", family: str, classifies: bool) -> Respon
                 f"the response must have two classes, but it has {len(classes):,}. Choose "
                 "one, as in I(species == 'virginica'), or use a classifier and no family."
             )
-        return Response(codes.astype(float), family, np.asarray(classes))
+        return Response(name, codes.astype(float), family, np.asarray(classes))
     if pd.api.types.infer_dtype(values) not in NUMBERS:
         raise ValueError(
-            f"the response holds labels such as {values[0]!r}, not numbers. "
+            f"the response {name!r} holds labels such as {values[0]!r}, not numbers. "
             'For two classes, pass family="binomial". More need a classifier.'
         )
     y = values.to_numpy(float, copy=True)
     if family == "poisson" and y.min() < 0:
-        raise ValueError(f"the response is negative at row {y.argmin()}, so is no count.")
-    return Response(y, family, None)
+        raise ValueError(f"the count {name!r} is negative at row {y.argmin()}.")
+    return Response(name, y, family, None)

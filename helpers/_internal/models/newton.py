@@ -19,6 +19,12 @@ SETTLED = 1e-4  # in the link; after such a step, the error is below half of its
 PLAIN, RIDGED, FREE = (0, 1e6, 10), (RIDGE, np.inf, 1000), (0, 1e11, 60)
 
 
+def _probability(log_odds: Floats) -> Floats:
+    odds_against: Floats = np.exp(-log_odds)
+    odds_against += 1  # in place, since this is most of a fit's time
+    return np.divide(1, odds_against, out=odds_against)
+
+
 class Family(NamedTuple):
     mean: Callable[[Floats], Floats]  # from the link
     link: Callable[[Floats], Floats]  # from the mean
@@ -28,7 +34,7 @@ class Family(NamedTuple):
 
 FAMILIES = {
     "binomial": Family(
-        lambda link: 1 / (1 + np.exp(-link)),
+        _probability,
         lambda mean: np.log(mean / (1 - mean)),
         lambda mean: 1 - mean,
         lambda link: np.log1p(np.exp(-np.minimum(abs(link), 700))) + np.maximum(link, 0),

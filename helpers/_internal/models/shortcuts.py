@@ -38,7 +38,7 @@ def _take_shortcuts(fit: LeastSquares, held_out: HeldOut) -> None:
     elif len(splits.tested) == len(splits):
         shortcut, per_row, per_split = _by_leverage, min(width, 16), 0
     else:
-        shortcut, per_row, per_split = _by_subtraction, 2, width**2
+        shortcut, per_row, per_split = _by_subtraction, width, width**2
     for numbers, places in progress([*alike(splits.edges, per_row, per_split)], "Fitting"):
         test = splits.tested[places].reshape(len(numbers), -1)
         link, exact, n_separated = shortcut(fit, test, held_out, numbers)
@@ -72,7 +72,7 @@ def _by_leverage(fit: LeastSquares, test: Positions, *_: Any) -> Found:
 
 def _by_weights(fit: LeastSquares, test: Any, held_out: HeldOut, numbers: Any) -> Found:
     """Weight each row by how often it trains."""
-    splits, (y, family, _) = held_out.splits, held_out.response
+    splits, (_, y, family, _) = held_out.splits, held_out.response
     if splits.trains_on_the_rest:
         weights = np.ones((len(test), splits.n))
         np.put_along_axis(weights, test, 0, axis=1)

@@ -113,7 +113,7 @@ def _numbers(cells: pd.Series, point: str) -> pd.Series:
         raise Doubt(cells[lacking], f"lacks its {signs[0]}")
     ignored = b"$%' ," if point == "." else b"$%' ."
     digits = written.encode("ascii", "ignore").translate(None, ignored).replace(b",", b".")
-    values = np.array(digits.split(), float) / (100 if "%" in signs else 1)
+    values = np.fromstring(digits, sep="\n") / (100 if "%" in signs else 1)
     whole = point not in written and (abs(values) < 2**53).all() and not (values % 1).any()
     return pd.Series(values, cells.index, np.int64 if whole else float)
 
