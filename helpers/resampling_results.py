@@ -46,8 +46,8 @@ class Bootstrap:
     default_method : str
         The interval that suits the way the resamples were drawn.
     n_undefined : int
-        In how many resamples some value was undefined. It is NaN among the replicates,
-        and the summaries leave it out.
+        In how many resamples some value was undefined or infinite. It is NaN among the
+        replicates. Only the percentile and BCa intervals count the infinite ones.
     """
 
     def __init__(

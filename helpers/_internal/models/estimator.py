@@ -20,7 +20,8 @@ class Estimator:
 
         if not hasattr(estimator, "fit"):
             raise TypeError(
-                "estimator must be one model, like Ridge(). compare takes more."
+                "estimator must be one scikit-learn model, like Ridge(). "
+                "To try several, pass compare a dict of them."
             )
         self._estimator, self._formula, self._table = clone(estimator), formula, table
         self.classifies = bool(is_classifier(self._estimator))
@@ -38,7 +39,7 @@ class Estimator:
         from sklearn.base import clone
 
         # Unseeded, it would draw from global random state and differ from run to run.
-        seeds, refusals = dict.fromkeys(self._unseeded, seed), {}
+        seeds, refusals = dict.fromkeys(self._unseeded, seed), list[str]()
         for form in self._forms:
             fitted = clone(self._estimator).set_params(**seeds)
             try:
@@ -47,7 +48,8 @@ class Estimator:
                 fitted.fit(_input(x, form), y.as_written(y.y[train]))
                 break
             except Exception as error:
-                refusals[str(error)] = error
+                if str(error) not in refusals:
+                    refusals.append(str(error))
         else:
             raise ValueError("the estimator cannot be fitted.\n" + "\n".join(refusals))
         self._forms = [form]
